@@ -1,8 +1,6 @@
 from . import wording
-from .analyse.drift import answer_form
 from .analyse.setups import setup_of
 from .api import build
-from .collect.protocols import AppError, Device, DeviceError, Source
 from .errors import InvalidFile, ProctorError, suggest
 from .installing import install_command
 from .model.addresses import slug
@@ -13,6 +11,7 @@ from .model.report import Report
 from .model.runs import Attempt, Case, Environment, GraderResult, Run, Sampling
 from .model.sentences import Finding, Sentence
 from .model.suites import CaseReport, SuiteReport
+from .plugin_host.backends import Backend, BackendError, ModelUnavailable, QuotaExceeded
 from .plugin_host.hookspecs import hookimpl
 from .plugin_host.protocols import (
     Grader,
@@ -27,15 +26,16 @@ from .plugin_host.protocols import (
     Table,
     Theme,
 )
-from .read.files import SourceFile
+from .plugin_host.sources import AppError, Device, DeviceError, Source
 from .read.tables import read_table
 from .run.api import run_suite
-from .run.protocols import Backend, BackendError, ModelUnavailable, QuotaExceeded
+from .text.answer_forms import answer_form
+from .text.characters import printable
 from .text.fences import is_fenced, strip_fences
 from .text.field_differences import FieldDifference, field_path, json_differences
 from .text.json_extraction import extract_json
 from .text.json_values import parse_json
-from .text.printable import printable
+from .text.source_file import SourceFile
 from .text.thinking import strip_thinking
 from .text.word_differences import WordRun, word_differences
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from proctor_site.config.decoding import convert
-from proctor_site.config.loading import load_config
+from proctor_site.config.file import load_config
 from proctor_site.config.schema import GateConfig
+from proctor_site.config.toml import convert
+from proctor_site.model.progress import Progress, no_progress
 from proctor_site.model.report import Report
-from proctor_site.progress import Progress, no_progress
-from proctor_site.request import Request
+from proctor_site.model.request import Request
 
 AnyPath = str | PathLike[str]
 

@@ -16,16 +16,16 @@ from proctor_site.errors import ProctorError
 from proctor_site.grade.cache import GradeCache
 from proctor_site.grade.plan import plan_grading
 from proctor_site.grade.stage import grade
+from proctor_site.model.progress import Progress
 from proctor_site.model.report import Report, Site
-from proctor_site.plugin_host.loading import load_plugins
+from proctor_site.model.request import Request
+from proctor_site.plugin_host.manager import load_plugins
 from proctor_site.privacy.stage import protect, protected_errors
-from proctor_site.progress import Progress
-from proctor_site.read.gathering import gather
-from proctor_site.read.reading import make_readers
+from proctor_site.read.inputs import gather
+from proctor_site.read.readers import make_readers
 from proctor_site.render.host_limits import host_warnings
 from proctor_site.render.site_folder import check_output
 from proctor_site.render.stage import make_renderers, theme_chain, write_site
-from proctor_site.request import Request
 
 
 def run_pipeline(request: Request, config: Config, output: Path | None, progress: Progress) -> Report:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from proctor_site import Report, RunReport, SiteFiles, SuiteReport, slug, wording
 from proctor_site_exports.badge_svg import Tone, badge
-from proctor_site_exports.common import result_phrases
+from proctor_site_exports.results import result_phrases
 
 _VERDICTS = {True: "pass", False: "fail", None: "no condition"}
 

@@ -5,7 +5,7 @@ from html import escape
 from typing import Literal
 
 from proctor_site import wording
-from proctor_site_exports.common import visible
+from proctor_site_exports.results import visible
 
 Tone = Literal["good", "bad", "partial", "neutral"]
 

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Mapping
 
-from proctor_site_exports.common import visible
+from proctor_site_exports.results import visible
 
 Cell = str | float | None
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC
 
 from proctor_site import Ratio, Report, RunReport, SiteFiles
-from proctor_site_exports.common import chosen_runs
 from proctor_site_exports.csv_cells import Cell, csv_text
+from proctor_site_exports.results import chosen_runs
 
 
 def write_tables(report: Report, site: SiteFiles, *, with_history: bool) -> None:

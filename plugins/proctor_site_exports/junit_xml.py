@@ -6,7 +6,7 @@ from datetime import UTC
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from proctor_site import Attempt, Case, Report, RunReport, SiteFiles, Status, setup_of, wording
-from proctor_site_exports.common import chosen_runs, result_phrases, visible
+from proctor_site_exports.results import chosen_runs, result_phrases, visible
 
 _LONGEST_TEXT = 2000
 

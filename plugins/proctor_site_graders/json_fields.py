@@ -7,8 +7,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from proctor_site import Answer, FieldDifference, Grade, Rejected, extract_json, json_differences, parse_json
-from proctor_site_graders.common import NO_EXPECTED_VALUE, REMEMBERED_GRADES, Text, shown
 from proctor_site_graders.leniency import GAP, ROOT, Leniency, members
+from proctor_site_graders.rationales import NO_EXPECTED_VALUE, REMEMBERED_GRADES, Text, shown
 
 _MAX_LISTED = 5
 

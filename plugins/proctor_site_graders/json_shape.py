@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from proctor_site import Answer, Grade, Rejected, extract_json, parse_json
-from proctor_site_graders.common import PASSED, REMEMBERED_GRADES
+from proctor_site_graders.rationales import PASSED, REMEMBERED_GRADES
 
 
 class IsJson:

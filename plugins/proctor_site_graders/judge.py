@@ -8,7 +8,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from proctor_site import Answer, Grade, Rejected, extract_json, parse_json, strip_fences, strip_thinking
-from proctor_site_graders.common import Text, public_name, shown
+from proctor_site_graders.rationales import Text, public_name, shown
 
 _MAX_RATIONALE_LENGTH = 1_000
 _LOWEST_PASS = 3

@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from proctor_site import Answer, Grade, ProctorError
-from proctor_site_graders.common import NO_EXPECTED_VALUE, PASSED, shown
+from proctor_site_graders.rationales import NO_EXPECTED_VALUE, PASSED, shown
 
 Count = Annotated[int, Meta(ge=0)]
 Amount = Annotated[float, Meta(ge=0)]

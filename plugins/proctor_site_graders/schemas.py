@@ -16,7 +16,7 @@ from referencing.exceptions import NoSuchResource, Unresolvable
 from referencing.jsonschema import DRAFT202012, specification_with
 
 from proctor_site import InvalidFile, ProctorError, SourceFile, field_path, parse_json
-from proctor_site_graders.common import MAX_QUOTED_LENGTH, shown
+from proctor_site_graders.rationales import MAX_QUOTED_LENGTH, shown
 
 _MAX_PROBLEMS = 3
 _MAX_INTEGER_DIGITS = 400

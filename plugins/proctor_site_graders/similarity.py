@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from proctor_site import Answer, Grade, ProctorError
-from proctor_site_graders.common import NO_EXPECTED_VALUE, Text, public_name
+from proctor_site_graders.rationales import NO_EXPECTED_VALUE, Text, public_name
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 # Far past what a model reads, and quick to tokenize.

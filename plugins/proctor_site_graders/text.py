@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from proctor_site import Answer, Grade, Grader, ProctorError
-from proctor_site_graders.common import NO_EXPECTED_VALUE, PASSED, Text, shown
+from proctor_site_graders.rationales import NO_EXPECTED_VALUE, PASSED, Text, shown
 
 Texts = Annotated[tuple[Text, ...], Meta(min_length=1)]
 

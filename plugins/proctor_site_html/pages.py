@@ -7,7 +7,7 @@ from jinja2 import Environment
 
 from proctor_site import CaseReport, Comparison, Report, RunReport, Series, SiteFiles, Status, SuiteReport, slug
 from proctor_site_html.attempts import run_flags
-from proctor_site_html.paging import MOST_ITEMS, Item, Listing, paginate, search_index
+from proctor_site_html.listings import MOST_ITEMS, Item, Listing, paginate, search_index
 from proctor_site_html.panels import Panels
 from proctor_site_html.places import Places
 from proctor_site_html.rows import ChangeRows, RunRows

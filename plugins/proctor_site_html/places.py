@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from proctor_site import RunReport, Series, wording
 from proctor_site_html.attempts import STYLES, Timing, latency_label, mark, state, state_from_counts
-from proctor_site_html.paging import Listing
+from proctor_site_html.listings import Listing
 
 _MOST_RUNS_IN_STRIP = 60
 _UPDATE = '<b title="The model or the OS changed"></b>'

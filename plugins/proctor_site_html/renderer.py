@@ -8,10 +8,10 @@ from jinja2 import TemplateError, TemplateNotFound
 from proctor_site import ProctorError, RenderContext, Report, SiteFiles
 from proctor_site_html.assets import Assets
 from proctor_site_html.compare_data import write_compare_data
-from proctor_site_html.helpers import template_globals
 from proctor_site_html.lookup import LayeredEnvironment
 from proctor_site_html.pages import Pages
 from proctor_site_html.panels import Panels
+from proctor_site_html.template_globals import template_globals
 from proctor_site_html.texts import LongTexts
 
 

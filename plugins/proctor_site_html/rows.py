@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from proctor_site import CaseReport, Comparison, RunReport
 from proctor_site_html.attempts import latency_label, run_flags
-from proctor_site_html.paging import Item
+from proctor_site_html.listings import Item
 from proctor_site_html.places import Places
 
 

@@ -2,7 +2,7 @@
 
 from proctor_site import Report, SiteFiles, wording
 from proctor_site_markdown import sections
-from proctor_site_markdown.escaping import link, text
+from proctor_site_markdown.markup import link, text
 
 # GitHub takes 65,536 characters. Counted in bytes, which is safe however it counts them.
 _BUDGET = 56_000

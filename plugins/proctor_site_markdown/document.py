@@ -2,7 +2,7 @@
 
 from proctor_site import Report, SiteFiles
 from proctor_site_markdown import sections
-from proctor_site_markdown.escaping import text
+from proctor_site_markdown.markup import text
 
 
 class MarkdownRenderer:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from proctor_site import Finding, Report, RunReport, Sentence, SuiteReport, wording
-from proctor_site_markdown.escaping import block, code, link, table, text
+from proctor_site_markdown.markup import block, code, link, table, text
 
 _VERDICTS = {True: "✅ Pass", False: "❌ Fail", None: "No condition"}
 

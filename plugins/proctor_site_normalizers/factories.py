@@ -21,7 +21,7 @@ def thinking_stripper() -> Normalizer:
 
 def text_tidier(form: Literal["NFC", "NFKC"] = "NFC") -> Normalizer:
     """Settles the Unicode form, removes invisible characters and evens out spacing."""
-    from proctor_site_normalizers.tidying import tidy
+    from proctor_site_normalizers.invisibles import tidy
 
     return _on_output(partial(tidy, form=form))
 
@@ -35,8 +35,8 @@ def json_extractor() -> Normalizer:
 
 def label_extractor(context: SuiteContext, labels: tuple[str, ...] | None = None) -> Normalizer:
     """Takes the one label that the answer chooses. The labels default to the suite's expected values."""
+    from proctor_site_normalizers.invisibles import tidy
     from proctor_site_normalizers.labels import LabelSet
-    from proctor_site_normalizers.tidying import tidy
 
     usable = [label.strip() for label in (context.expected_values if labels is None else labels) if tidy(label)]
     if not usable:

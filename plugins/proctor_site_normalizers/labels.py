@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from proctor_site import Rejected
-from proctor_site_normalizers.choosing import Mention, choose, plain_answer
-from proctor_site_normalizers.tidying import tidy
+from proctor_site_normalizers.choice import Mention, choose, plain_answer
+from proctor_site_normalizers.invisibles import tidy
 
 _DECORATION = " \n*_`\"'“”‘’$()[]{}<>.!"
 _EMPTY_BOX = re.compile(r"\[ ?\]|\( \)")

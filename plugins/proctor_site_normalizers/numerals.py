@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from proctor_site import Rejected
-from proctor_site_normalizers.choosing import Mention, choose, plain_answer
+from proctor_site_normalizers.choice import Mention, choose, plain_answer
 from proctor_site_normalizers.cues import NUMBER_WORD
 
 _FRACTIONS = "¼-¾⅐-⅞"

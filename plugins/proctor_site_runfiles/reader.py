@@ -6,7 +6,7 @@ import msgspec
 
 from proctor_site import InvalidFile, Run, SourceFile
 from proctor_site_runfiles.conversion import Converter
-from proctor_site_runfiles.decoding import decode
+from proctor_site_runfiles.decoder import decode
 
 # Also what a browser or a file manager makes of the name: "x.proctor (1).json", "x.proctor copy.json".
 _RUN_FILE_NAME = re.compile(r"\.proctor(?![a-z])[^.]*(\.\d+)?\.json\Z", re.IGNORECASE)

@@ -9,7 +9,7 @@ from proctor_site import InvalidFile, SourceFile, suggest
 from proctor_site_sheets.columns import LABELS, bare
 from proctor_site_sheets.dates import parse_date
 from proctor_site_sheets.options import DateOrder
-from proctor_site_sheets.quoting import quoted
+from proctor_site_sheets.quotations import quoted
 
 _KEYS = (*LABELS, "note")
 _SPELLINGS = {bare(key): key for key in _KEYS} | {"modelversion": "model", "prompt": "prompt_version"}

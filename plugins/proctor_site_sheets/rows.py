@@ -13,7 +13,7 @@ from proctor_site_sheets.dates import parse_date
 from proctor_site_sheets.labels import Labels
 from proctor_site_sheets.numerals import decimal_mark_in, parse_number
 from proctor_site_sheets.options import Options, Outcome
-from proctor_site_sheets.quoting import quoted
+from proctor_site_sheets.quotations import quoted
 from proctor_site_sheets.review import Review, reasons_in
 
 Value = TypeVar("Value")

@@ -1,32 +1,13 @@
 """Telling a changed answer from the ordinary variety of sampled text."""
 
-import re
-from functools import lru_cache
 from operator import attrgetter
 from typing import Literal
 
 from proctor_site.model.comparisons import Drift
-from proctor_site.model.runs import AnswerForm, Attempt, Case
-from proctor_site.text.fences import is_fenced, strip_fences
+from proctor_site.model.runs import Case
+from proctor_site.text.answer_forms import answer_form
 
 _ANSWER = attrgetter("output", "form")
-_PROSE_WORDS = 12
-_STRING_OR_SPACE = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|\s+', re.DOTALL)
-
-
-def answer_form(attempt: Attempt) -> AnswerForm | None:
-    """What comparisons look at in an attempt's raw output, or None where there is none."""
-    return attempt.form if attempt.form or attempt.output is None else _form_of(attempt.output)
-
-
-@lru_cache(maxsize=8192)
-def _form_of(text: str) -> AnswerForm:
-    bare = strip_fences(text).strip()
-    structured = bare.startswith(("{", "["))
-    # Spacing inside a JSON string is content.
-    content = _STRING_OR_SPACE.sub(r"\1", bare) if structured else " ".join(bare.split())
-    prose = not structured and content.count(" ") >= _PROSE_WORDS
-    return AnswerForm(text, content, is_fenced(text), structured, prose)
 
 
 def drift_between(before: Case, after: Case, sampled: bool) -> Drift | Literal["varying"] | None:

@@ -6,12 +6,12 @@ from itertools import zip_longest
 
 from proctor_site import wording
 from proctor_site.analyse.case_findings import case_finding, finding_kind
-from proctor_site.analyse.drift import answer_form
 from proctor_site.analyse.phrases import Part, case_link, case_links, grouped, listed, quoted, run_link, say
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.grades import Ratio, Status
 from proctor_site.model.sentences import Finding, Span
 from proctor_site.model.suites import SuiteReport
+from proctor_site.text.answer_forms import answer_form
 
 _CASES_PER_KIND, _UNFOLDED = 3, 8
 _KINDS = (

@@ -7,13 +7,13 @@ from proctor_site.analyse.phrases import Part, grouped, listed, run_in_full, say
 from proctor_site.analyse.runs import STALE_AFTER
 from proctor_site.analyse.setups import setup_of
 from proctor_site.analyse.statistics import wilson
-from proctor_site.analyse.variants import is_simulator
 from proctor_site.config.schema import Config
 from proctor_site.model.comparisons import Series
 from proctor_site.model.figures import RunReport
 from proctor_site.model.inputs import Inputs
 from proctor_site.model.sentences import Sentence
 from proctor_site.model.suites import SuiteReport
+from proctor_site.model.variants import is_simulator
 
 _FEW_CASES = 30
 _PHONES = ("android", "ios")

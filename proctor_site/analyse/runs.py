@@ -6,7 +6,6 @@ from datetime import timedelta
 from proctor_site.analyse.conditions import device_status, verdict_of
 from proctor_site.analyse.figures import figures_of
 from proctor_site.analyse.phrases import grouped
-from proctor_site.analyse.variants import variant_id, variant_labels
 from proctor_site.config.schema import Config, SuiteConfig
 from proctor_site.config.selectors import run_fields, selects
 from proctor_site.model import addresses
@@ -15,6 +14,7 @@ from proctor_site.model.grades import Status
 from proctor_site.model.identity import cases_by_key, digest, start_order
 from proctor_site.model.inputs import Inputs
 from proctor_site.model.runs import Run
+from proctor_site.model.variants import variant_id, variant_labels
 from proctor_site.wording import shortened
 
 STALE_AFTER = timedelta(days=30)

@@ -12,16 +12,16 @@ import click
 
 from proctor_site.cli.options import PATH, config_option
 from proctor_site.cli.terminal import console, print_line, print_warning
-from proctor_site.collect.copying import Outcome, Request, copy_from
-from proctor_site.collect.finding import Attached, Search, find_devices, problem_of
+from proctor_site.collect.copier import Outcome, Request, copy_from
+from proctor_site.collect.devices import Attached, Search, find_devices, problem_of
 from proctor_site.collect.messages import device_table, outcome_lines, summary
-from proctor_site.collect.protocols import DeviceError
 from proctor_site.collect.store import RunStore
 from proctor_site.collect.watchdog import Breakdown, start_each
-from proctor_site.config.loading import load_config
+from proctor_site.config.file import load_config
 from proctor_site.errors import ProctorError
-from proctor_site.plugin_host.loading import load_plugins
-from proctor_site.read.reading import make_readers
+from proctor_site.plugin_host.manager import load_plugins
+from proctor_site.plugin_host.sources import DeviceError
+from proctor_site.read.readers import make_readers
 
 
 @click.command()

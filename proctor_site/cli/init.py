@@ -8,7 +8,7 @@ import click
 
 from proctor_site.cli.options import PATH
 from proctor_site.cli.terminal import print_line, print_warning
-from proctor_site.config.loading import CONFIG_NAME, load_config
+from proctor_site.config.file import CONFIG_NAME, load_config
 from proctor_site.scaffold import source
 from proctor_site.scaffold.config import config_text
 from proctor_site.scaffold.files import write_new

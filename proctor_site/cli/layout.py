@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from proctor_site.cli.terminal import console, print_line
-from proctor_site.text.printable import printable
+from proctor_site.text.characters import printable
 
 
 class Cell(NamedTuple):

@@ -12,8 +12,8 @@ import click
 
 from proctor_site.cli.options import config_option
 from proctor_site.cli.terminal import print_line
-from proctor_site.config.loading import load_config
-from proctor_site.plugin_host.loading import load_plugins
+from proctor_site.config.file import load_config
+from proctor_site.plugin_host.manager import load_plugins
 from proctor_site.plugin_host.options import CONTEXT, parameters
 from proctor_site.plugin_host.protocols import Theme
 from proctor_site.plugin_host.registry import Catalogue

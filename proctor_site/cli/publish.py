@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from proctor_site import git
 from proctor_site.cli.options import PATH
 from proctor_site.cli.terminal import print_line, print_warning
-from proctor_site.publish import git
 from proctor_site.publish.addresses import address_of_remote
-from proctor_site.publish.publishing import publish, remove_preview
+from proctor_site.publish.sites import publish, remove_preview
 from proctor_site.publish.target import Target
 
 

@@ -17,9 +17,9 @@ from proctor_site import wording
 from proctor_site.cli.options import PATH, config_option, skip_invalid_option
 from proctor_site.cli.terminal import print_line
 from proctor_site.serve.builder import Builder
+from proctor_site.serve.changes import look, wait_for_change
 from proctor_site.serve.server import SiteServer, State, serving
 from proctor_site.serve.sources import named_sources
-from proctor_site.serve.watching import look, wait_for_change
 
 
 @click.command("serve")

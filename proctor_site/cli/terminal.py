@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from proctor_site.progress import Progress
-from proctor_site.text.printable import printable
+from proctor_site.model.progress import Progress
+from proctor_site.text.characters import printable
 
 if TYPE_CHECKING:
     from rich.console import Console

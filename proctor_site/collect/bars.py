@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
-from proctor_site.collect.copying import Outcome
-from proctor_site.collect.finding import Attached
-from proctor_site.text.printable import printable
+from proctor_site.collect.copier import Outcome
+from proctor_site.collect.devices import Attached
+from proctor_site.text.characters import printable
 
 
 @contextmanager

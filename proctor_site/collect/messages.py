@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from proctor_site.collect.copying import Outcome
-from proctor_site.collect.finding import Attached
-from proctor_site.collect.protocols import DeviceError
-from proctor_site.text.printable import printable
+from proctor_site.collect.copier import Outcome
+from proctor_site.collect.devices import Attached
+from proctor_site.plugin_host.sources import DeviceError
+from proctor_site.text.characters import printable
 
 
 def device_table(devices: Sequence[Attached], problems: Sequence[DeviceError | None]) -> str:

@@ -12,8 +12,8 @@ from proctor_site.collect.names import candidate_names, safe_name
 from proctor_site.errors import InvalidFile, ProctorError
 from proctor_site.plugin_host.protocols import Reader
 from proctor_site.read.discovery import find_files
-from proctor_site.read.files import SourceFile
-from proctor_site.read.reading import read_file
+from proctor_site.read.readers import read_file
+from proctor_site.text.source_file import SourceFile
 
 
 class NotStored(Enum):

@@ -8,8 +8,8 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Self, TypeVar
 
-from proctor_site.collect.protocols import DeviceError
 from proctor_site.errors import InvalidFile, describe
+from proctor_site.plugin_host.sources import DeviceError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

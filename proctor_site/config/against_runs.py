@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
-from proctor_site.config.loading import BUILT_IN_CONDITIONS
+from proctor_site.config.file import BUILT_IN_CONDITIONS
 from proctor_site.config.schema import Config
 from proctor_site.config.selectors import idle_selectors
 from proctor_site.errors import ProctorError, suggest

@@ -5,7 +5,7 @@ from numbers import Real
 
 from proctor_site.model.grades import Grade, Ratio, Status
 from proctor_site.model.runs import GraderResult
-from proctor_site.read.files import whole_characters
+from proctor_site.text.characters import whole_characters
 
 _OPPOSITE = {Status.PASSED: Status.FAILED, Status.FAILED: Status.PASSED}
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from proctor_site.analyse.variants import variant_id, variant_labels
 from proctor_site.grade.cache import GradeCache
 from proctor_site.grade.plan import GradingPlan
-from proctor_site.grade.regrading import SuiteGrader
+from proctor_site.grade.suite_grader import SuiteGrader
 from proctor_site.model.inputs import Inputs
-from proctor_site.progress import Progress
+from proctor_site.model.progress import Progress
+from proctor_site.model.variants import variant_id, variant_labels
 
 
 def grade(inputs: Inputs, plans: Mapping[str, GradingPlan], cache: GradeCache, progress: Progress) -> Inputs:

@@ -6,6 +6,8 @@ from hashlib import sha256
 
 from proctor_site.model.identity import key_text
 
+# The list of the files that a build wrote, which marks a folder as a site.
+MANIFEST_NAME = ".proctor-site"
 _PLAIN = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d|index)\Z)[a-z0-9][a-z0-9-]{0,47}")
 
 

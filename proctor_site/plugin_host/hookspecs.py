@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 
 import pluggy
 
-from proctor_site.collect.protocols import Source
+from proctor_site.plugin_host.backends import Backend
 from proctor_site.plugin_host.protocols import Grader, Normalizer, Panel, Reader, Renderer, Theme
-from proctor_site.run.protocols import Backend
+from proctor_site.plugin_host.sources import Source
 
 PROJECT = "proctor_site"
 hookspec = pluggy.HookspecMarker(PROJECT)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from proctor_site.model.grades import Answer, Grade, Rejected
 from proctor_site.model.report import Report
 from proctor_site.model.runs import Run
-from proctor_site.read.files import SourceFile
+from proctor_site.text.source_file import SourceFile
 
 
 class Reader(Protocol):

@@ -7,12 +7,12 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from proctor_site.collect.protocols import Source
 from proctor_site.config.schema import Use
 from proctor_site.errors import ProctorError, describe, suggest
+from proctor_site.plugin_host.backends import Backend
 from proctor_site.plugin_host.options import CONTEXT, checked_options, parameters
 from proctor_site.plugin_host.protocols import Grader, Normalizer, Panel, Reader, Renderer, Theme
-from proctor_site.run.protocols import Backend
+from proctor_site.plugin_host.sources import Source
 
 Thing = TypeVar("Thing")
 

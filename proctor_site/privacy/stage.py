@@ -12,9 +12,9 @@ from proctor_site.errors import InvalidFile, ProctorError
 from proctor_site.model.inputs import Inputs
 from proctor_site.model.runs import Run
 from proctor_site.privacy.patterns import looks_like_credential
-from proctor_site.privacy.redacting import redact
+from proctor_site.privacy.redaction import redact
 from proctor_site.privacy.redactor import Redactor
-from proctor_site.privacy.withholding import withhold, without_quotations
+from proctor_site.privacy.withheld import withhold, without_quotations
 
 
 def protect(inputs: Inputs, config: Config) -> tuple[Inputs, Config]:

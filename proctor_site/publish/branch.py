@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from time import sleep
 
+from proctor_site import git
 from proctor_site.errors import ProctorError
-from proctor_site.publish import git
 from proctor_site.publish.objects import Changes, files_at, scratch_ref, store_commit
 from proctor_site.publish.target import Target
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from proctor_site import wording
 from proctor_site.errors import ProctorError
-from proctor_site.render.manifest import MANIFEST_NAME, manifest_text
+from proctor_site.model.addresses import MANIFEST_NAME
+from proctor_site.render.manifest import manifest_text
 
 PREVIEWS = "pr-preview"
 _NOINDEX = b'<meta name="robots" content="noindex">'

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
-from proctor_site.publish import git
+from proctor_site import git
 
 # By path, the id of a blob, or None to delete the file.
 Changes = Mapping[str, str | None]

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from proctor_site.errors import ProctorError
+from proctor_site.git import without_credentials
 from proctor_site.publish.built_site import PREVIEWS, is_plain_path
-from proctor_site.publish.git import without_credentials
 
 _PREVIEW_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from proctor_site.errors import ProctorError
-from proctor_site.render.manifest import MANIFEST_NAME
+from proctor_site.model.addresses import MANIFEST_NAME
 
 _NEVER_SEARCHED = {"node_modules", "__pycache__", "__MACOSX"}
 

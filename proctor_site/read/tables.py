@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from proctor_site.errors import InvalidFile
-from proctor_site.read.files import MAX_FILE_BYTES, SourceFile
+from proctor_site.text.source_file import MAX_FILE_BYTES, SourceFile
 
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 20

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from proctor_site import wording
 from proctor_site.errors import ProctorError
+from proctor_site.model.addresses import MANIFEST_NAME
 
-MANIFEST_NAME = ".proctor-site"
 _HEADING = "# Written by proctor-site, which replaces these files on every build."
 # What a file manager leaves in any folder that it shows.
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}

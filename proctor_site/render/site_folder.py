@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from proctor_site.errors import ProctorError
-from proctor_site.render.manifest import MANIFEST_NAME, check_replaceable, manifest_text
-from proctor_site.render.swapping import exchange, one_build_at_a_time
+from proctor_site.model.addresses import MANIFEST_NAME
+from proctor_site.render.manifest import check_replaceable, manifest_text
+from proctor_site.render.swap import exchange, one_build_at_a_time
 
 
 class DiskError(ProctorError):

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from proctor_site.config.schema import Config
 from proctor_site.errors import ProctorError, describe
+from proctor_site.model.progress import Progress
 from proctor_site.model.report import Report
 from proctor_site.plugin_host.protocols import RenderContext, Renderer, Theme
 from proctor_site.plugin_host.registry import Registry, split_use
-from proctor_site.progress import Progress
 from proctor_site.render.site_folder import DiskError, Draft, replacing
 
 _ALWAYS_ON = ("html", "markdown", "json", "pr-comment")

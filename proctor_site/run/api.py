@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from proctor_site.model.runs import Run
-from proctor_site.run.protocols import Backend
+from proctor_site.plugin_host.backends import Backend
 from proctor_site.run.settings import QUOTA_RETRIES, TIMEOUT_SECONDS, Pacing, Settings
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from proctor_site.errors import InvalidFile, ProctorError
 from proctor_site.plugin_host.protocols import Reader
-from proctor_site.read.files import SourceFile
-from proctor_site.read.reading import read_file
+from proctor_site.read.readers import read_file
 from proctor_site.read.tables import read_table
 from proctor_site.run.cases import SuiteCase, checked_cases
+from proctor_site.text.source_file import SourceFile
 
 _FIELDS = ("id", "input", "expected")
 _Row = tuple[str, Mapping[str, object]]

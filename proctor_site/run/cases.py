@@ -7,7 +7,7 @@ from datetime import date, time
 from msgspec import Struct
 
 from proctor_site.errors import InvalidFile
-from proctor_site.read.files import whole_characters
+from proctor_site.text.characters import whole_characters
 
 
 class SuiteCase(Struct, frozen=True):

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from msgspec.structs import asdict
 
-from proctor_site.config.loading import BUILT_IN_CONDITIONS
+from proctor_site.config.file import BUILT_IN_CONDITIONS
 from proctor_site.model.runs import Sampling
 from proctor_site.run.suite import Suite
 

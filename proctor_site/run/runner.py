@@ -7,20 +7,20 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from proctor_site.config.loading import load_config
+from proctor_site.config.file import load_config
 from proctor_site.config.schema import Config
 from proctor_site.errors import ProctorError
 from proctor_site.grade.cache import GradeCache
 from proctor_site.model.identity import run_id
+from proctor_site.model.progress import Progress, no_progress
 from proctor_site.model.runs import Run
-from proctor_site.plugin_host.loading import load_plugins
-from proctor_site.progress import Progress, no_progress
-from proctor_site.read.reading import make_readers
+from proctor_site.plugin_host.backends import Backend
+from proctor_site.plugin_host.manager import load_plugins
+from proctor_site.read.readers import make_readers
+from proctor_site.run.attempts import gather_runs
 from proctor_site.run.doubts import doubts_about_sampling, doubts_about_suite
-from proctor_site.run.gathering import gather_runs
 from proctor_site.run.journal import open_journal
-from proctor_site.run.preparing import prepared_model
-from proctor_site.run.protocols import Backend
+from proctor_site.run.model import prepared_model
 from proctor_site.run.run_file import write_run
 from proctor_site.run.settings import Settings
 from proctor_site.run.suite import folder_of, load_suite

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from proctor_site.config.decoding import convert, read_toml
-from proctor_site.config.loading import check_pass_when
+from proctor_site.config.file import check_pass_when
 from proctor_site.config.schema import Section, SuiteConfig, Use
+from proctor_site.config.toml import convert, read_toml
 from proctor_site.errors import InvalidFile, ProctorError, suggest
 from proctor_site.model.runs import Sampling
 from proctor_site.plugin_host.protocols import Reader

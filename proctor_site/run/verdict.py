@@ -9,11 +9,11 @@ from proctor_site.analyse.conditions import unmet_conditions
 from proctor_site.analyse.figures import figures_of
 from proctor_site.grade.cache import GradeCache
 from proctor_site.grade.plan import plan_grading
-from proctor_site.grade.regrading import SuiteGrader
+from proctor_site.grade.suite_grader import SuiteGrader
 from proctor_site.model.grades import Status
+from proctor_site.model.progress import Progress
 from proctor_site.model.runs import Run
 from proctor_site.plugin_host.registry import Registry
-from proctor_site.progress import Progress
 from proctor_site.run.suite import Suite
 
 

@@ -5,8 +5,8 @@ It runs the Action's Python itself rather than through `uses:`, which reaches on
 
 from pathlib import Path
 
+from proctor_site import git
 from proctor_site.errors import ProctorError
-from proctor_site.publish import git
 from proctor_site.scaffold.files import starter
 
 _WORKFLOW = Path(".github", "workflows", "proctor-site.yml")

@@ -11,7 +11,7 @@ from string import Template
 
 from proctor_site.config.schema import Config
 from proctor_site.errors import ProctorError
-from proctor_site.plugin_host.loading import load_plugins
+from proctor_site.plugin_host.manager import load_plugins
 from proctor_site.scaffold.files import write_new
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*")

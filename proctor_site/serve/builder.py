@@ -27,7 +27,7 @@ class Builder:
         self.site = scratch / "site"
         self._record = scratch / "read.json"
         self._read: Stamps = {}
-        module = [sys.executable, "-P", "-m", "proctor_site.serve.recorded_build", str(self._record)]
+        module = [sys.executable, "-P", "-m", "proctor_site.cli.recorded_build", str(self._record)]
         self._command = [*module, "build", "--exit-zero", f"--output={self.site}", *arguments]
 
     def build(self) -> Outcome:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from proctor_site.config.loading import CONFIG_NAME, load_config
+from proctor_site.config.file import CONFIG_NAME, load_config
 from proctor_site.config.schema import Config
 from proctor_site.errors import ProctorError
 

@@ -12,7 +12,7 @@ import proctor_site
 from proctor_site import testing, wording
 from proctor_site.cli.group import cli
 from proctor_site.config.schema import Config
-from proctor_site.plugin_host.loading import HOOKS, load_plugins
+from proctor_site.plugin_host.manager import HOOKS, load_plugins
 from proctor_site.plugin_host.options import parameters
 from proctor_site.run.suite import _SuiteTable
 from proctor_site_json.schema import ProctorSiteReport

@@ -7,7 +7,7 @@ import pytest
 
 import proctor_site
 from compatibility import surface
-from proctor_site.config.loading import load_config
+from proctor_site.config.file import load_config
 from proctor_site.config.schema import Config
 from proctor_site.testing import build_site
 from proctor_site_json.schema import ProctorSiteReport

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from proctor_site.publish.action.flow import main
+from proctor_site.cli.action import main
 from proctor_site.testing import make_run
 from publish.rigs.github_api import PAGES_URL
 from publish.rigs.hosted import CONFIG, run_on

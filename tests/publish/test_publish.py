@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
+from proctor_site.model.addresses import MANIFEST_NAME
 from proctor_site.publish.addresses import address_of_remote
-from proctor_site.render.manifest import MANIFEST_NAME, manifest_text
+from proctor_site.render.manifest import manifest_text
 from publish.rigs.repositories import Remote, commit_all, git, install_hook, write_files
 from support.commands import proctor
 

@@ -1,32 +1,3 @@
-import pytest
+from run.rigs.fixtures import ask, server, waits
 
-from run.rigs.scripted_server import ScriptedServer
-from run.rigs.suites import write_suite
-from support.commands import proctor
-
-
-@pytest.fixture
-def server():
-    scripted = ScriptedServer()
-    yield scripted
-    scripted.stop()
-
-
-@pytest.fixture
-def ask(project, server, monkeypatch):
-    """Runs suite.toml on the scripted server."""
-    monkeypatch.delenv("PROCTOR_API_KEY", raising=False)
-    write_suite()
-
-    def run(*flags, **options):
-        return proctor("run", "suite.toml", "--backend", "openai", "--endpoint", server.url, *flags, **options)
-
-    return run
-
-
-@pytest.fixture
-def waits(monkeypatch):
-    """The seconds of each pause and backoff, which pass at once."""
-    seconds = []
-    monkeypatch.setattr("proctor_site.run.asking.sleep", seconds.append)
-    return seconds
+__all__ = ["ask", "server", "waits"]

@@ -78,8 +78,8 @@ class Clocked(Echo):
 @pytest.fixture
 def clocked(project, monkeypatch):
     backend = Clocked(QuotaExceeded())
-    monkeypatch.setattr("proctor_site.run.asking.sleep", backend.spend)
-    monkeypatch.setattr("proctor_site.run.asking.perf_counter", lambda: backend.now)
+    monkeypatch.setattr("proctor_site.run.asker.sleep", backend.spend)
+    monkeypatch.setattr("proctor_site.run.asker.perf_counter", lambda: backend.now)
     return backend
 
 

@@ -1,6 +1,5 @@
-import os
-import sys
+"""The address that users' workflows call. It only passes on to the entry point."""
 
-from proctor_site.publish.action.flow import main
+import runpy
 
-sys.exit(main(os.environ, only_check_event=sys.argv[1:] == ["--check-event"]))
+runpy.run_module("proctor_site.cli.action", run_name="__main__")

@@ -1,7 +1,7 @@
 """The commit whose runs a pull request is judged against."""
 
+from proctor_site import git
 from proctor_site.errors import ProctorError
-from proctor_site.publish import git
 from proctor_site.publish.action.job import Event
 
 

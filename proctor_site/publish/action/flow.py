@@ -1,17 +1,16 @@
 """One job from start to end: build, publish, comment, summarise, and only then fail."""
 
 import traceback
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from pathlib import Path
 from tempfile import mkdtemp
 
+from proctor_site import git
 from proctor_site.api import build
-from proctor_site.cli.summary import print_report
 from proctor_site.errors import ProctorError, describe
 from proctor_site.model.addresses import slug
 from proctor_site.model.report import Report
-from proctor_site.publish import git
 from proctor_site.publish.action import previews, texts
 from proctor_site.publish.action.baseline import baseline_commit
 from proctor_site.publish.action.comment import Comment
@@ -20,12 +19,14 @@ from proctor_site.publish.action.job import Job, read_job
 from proctor_site.publish.action.pages import Pages, deploy, find_pages
 from proctor_site.publish.action.runner import StepFiles, annotate, commands_stopped
 from proctor_site.publish.addresses import usual_address
-from proctor_site.publish.publishing import publish
+from proctor_site.publish.sites import publish
 
 PASSED, GATE_FAILED, UNUSABLE = 0, 1, 2
+Show = Callable[[Report], None]
 
 
-def main(environment: Mapping[str, str], *, only_check_event: bool = False) -> int:
+def run_job(environment: Mapping[str, str], show: Show, *, only_check_event: bool = False) -> int:
+    """Returns the exit code. `show` writes the report to the log."""
     try:
         job = read_job(environment)
         if only_check_event:
@@ -33,7 +34,7 @@ def main(environment: Mapping[str, str], *, only_check_event: bool = False) -> i
         with closing(GitHub(job.api_url, job.repository, environment.get("GITHUB_TOKEN", ""))) as github:
             if job.event.pull_request and job.event.action == "closed":
                 return _clean_up(job, job.event.pull_request.number, github)
-            return _report(job, github, StepFiles(environment))
+            return _report(job, github, StepFiles(environment), show)
     except Exception as error:
         if not isinstance(error, ProctorError):
             with commands_stopped():
@@ -51,13 +52,13 @@ def _clean_up(job: Job, number: int, github: GitHub) -> int:
     return PASSED
 
 
-def _report(job: Job, github: GitHub, step: StepFiles) -> int:
+def _report(job: Job, github: GitHub, step: StepFiles, show: Show) -> int:
     why_not = _why_not_publish(job, github)
     commenting = why_not is None
     pages = Pages(job.pages_url or usual_address(job.repository)) if why_not else find_pages(job, github)
     site = Path(mkdtemp(prefix="proctor-site-", dir=job.temporary), "site")
     try:
-        report = _build(job, site, pages.url + job.target.prefix)
+        report = _build(job, site, pages.url + job.target.prefix, show)
     except Exception as error:
         # Otherwise the comment would go on showing the verdict of an earlier commit.
         _tell(texts.not_built(describe(error), job.run_url), job, step, github if commenting else None)
@@ -100,11 +101,11 @@ def _why_not_publish(job: Job, github: GitHub) -> str | None:
     return texts.SUPERSEDED if tip and git.run("rev-parse", "HEAD") not in tip.split() else None
 
 
-def _build(job: Job, site: Path, url: str) -> Report:
+def _build(job: Job, site: Path, url: str, show: Show) -> Report:
     baseline = baseline_commit(job.event, job.target.remote)
     with commands_stopped():
         report = build(output=site, config=job.config, baseline_ref=baseline, site_url=url)
-        print_report(report)
+        show(report)
     return report
 
 

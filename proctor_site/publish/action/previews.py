@@ -9,7 +9,7 @@ from proctor_site.publish.action.comment import Comment
 from proctor_site.publish.action.github import ApiError, GitHub
 from proctor_site.publish.action.job import PullRequest
 from proctor_site.publish.action.runner import annotate
-from proctor_site.publish.publishing import published_previews, remove_preview
+from proctor_site.publish.sites import published_previews, remove_preview
 from proctor_site.publish.target import Target
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from proctor_site.text.printable import printable
+from proctor_site.text.characters import printable
 
 CLOSED = "**The preview was removed when this pull request closed,** so the links below no longer work."
 FORK = "A pull request from a fork gets no preview."

@@ -1,0 +1,70 @@
+"""Finding the config, and the checks that its types cannot express."""
+
+import re
+from collections.abc import Mapping
+from math import inf
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from proctor_site.config.schema import Acceptance, Config, RedactPattern, Selector
+from proctor_site.config.toml import convert, read_toml
+from proctor_site.errors import ProctorError, suggest
+
+CONFIG_NAME = "proctor-site.toml"
+BUILT_IN_CONDITIONS = ("score", "pass_rate", "p95_ms", "answered")
+
+
+def load_config(path: Path | None = None) -> Config:
+    """The named file; else `proctor-site.toml` in the current folder; else the defaults."""
+    if path is None:
+        path = Path(CONFIG_NAME)
+        if not path.exists():
+            return Config()
+    table = read_toml(path)
+    if "folder" in table:
+        raise ProctorError(f"{path}: unknown key 'folder'. Did you mean 'runs'?")
+    config = convert(table, Config, path)
+    for name, suite in config.suites.items():
+        check_pass_when(suite.pass_when, f"{path}: `suites.{name}.pass_when`")
+        if not suite.device_graders and not suite.graders:
+            raise ProctorError(
+                f"{path}: `suites.{name}` drops the device's graders and names no others. Add `graders`."
+            )
+    _check_selectors(config, path)
+    _check_patterns(config, path)
+    return replace(config, folder=path.parent)
+
+
+def check_pass_when(conditions: Mapping[str, float] | None, place: str) -> None:
+    """Keys beyond the built-in ones are names of ratios, which only the runs can confirm."""
+    if conditions is not None and not conditions:
+        raise ProctorError(f"{place} is empty. Give a condition, such as {{ score = 0.8 }}, or remove it.")
+    for key, bound in (conditions or {}).items():
+        if key == "p95_ms":
+            if not 0 <= bound < inf:
+                raise ProctorError(f"{place}: p95_ms must be a number of milliseconds, not {bound:g}.")
+        elif not 0 <= bound <= 1:
+            hint = "Write 0.8 for 80%." if key in BUILT_IN_CONDITIONS else suggest(key, BUILT_IN_CONDITIONS)
+            raise ProctorError(f"{place}: '{key}' must be a share from 0 to 1, not {bound:g}. {hint}")
+
+
+def _check_selectors(config: Config, path: Path) -> None:
+    lists = {"exclude": config.exclude, "gate.ignore": config.gate.ignore, "gate.accept": config.gate.accept}
+    for key, selectors in lists.items():
+        for index, selector in enumerate(selectors):
+            if selector == Selector() or (
+                isinstance(selector, Acceptance) and selector == Acceptance(why=selector.why)
+            ):
+                raise ProctorError(
+                    f"{path}: `{key}[{index}]` would match every run. Name a suite, a model or a device."
+                )
+
+
+def _check_patterns(config: Config, path: Path) -> None:
+    for index, rule in enumerate(config.privacy.redact):
+        if isinstance(rule, RedactPattern):
+            try:
+                re.compile(rule.pattern)
+            except (re.error, OverflowError, RecursionError) as error:
+                raise ProctorError(f"{path}: `privacy.redact[{index}]` is no regular expression: {error}.") from error

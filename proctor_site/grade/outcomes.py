@@ -1,0 +1,104 @@
+"""Calling a plugin's grader or normalizer, so that its faults are counted instead of ending the build."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from proctor_site.errors import ProctorError, describe
+from proctor_site.grade.cache import GradeCache, cache_key, grader_key
+from proctor_site.grade.plan import Step
+from proctor_site.grade.results import checked_grade
+from proctor_site.model.grades import Answer, Grade, Rejected
+from proctor_site.model.progress import Progress
+from proctor_site.plugin_host.protocols import Grader, Normalizer, SlowGrader
+from proctor_site.text.characters import whole_characters
+
+
+class Fault(Struct, frozen=True):
+    """What a grader or normalizer raised, or the nonsense that it returned."""
+
+    message: str
+
+
+class Normalized(Struct, frozen=True, gc=False):
+    """An answer after the normalizers. `stop` says which one rejected it or broke, and why."""
+
+    answer: Answer
+    changed_by: tuple[str, ...] = ()
+    stop: tuple[Step[Normalizer], Rejected | Fault] | None = None
+
+
+def normalize(answer: Answer, normalizers: Sequence[tuple[Step[Normalizer], Normalizer]]) -> Normalized:
+    changed_by: tuple[str, ...] = ()
+    for step, normalizer in normalizers:
+        try:
+            text = normalizer(answer)
+            if isinstance(text, Rejected):
+                return Normalized(answer, changed_by, (step, Rejected(whole_characters(str(text.reason)))))
+            if not isinstance(text, str):
+                raise ValueError(f"it returned a {type(text).__name__}, not text or Rejected")
+        except (Exception, SystemExit) as error:
+            return Normalized(answer, changed_by, (step, _fault(error)))
+        if text != answer.output:
+            answer = replace(answer, output=whole_characters(str(text)))
+            changed_by += (step.name,)
+    return Normalized(answer, changed_by)
+
+
+def grade_all(
+    step: Step[Grader], grader: Grader, answers: Sequence[Answer], cache: GradeCache, progress: Progress
+) -> list[Grade | Fault]:
+    """One outcome per answer, in order."""
+    if not isinstance(grader, SlowGrader):
+        return [_grade(grader, answer) for answer in answers]
+    from concurrent.futures import ThreadPoolExecutor
+
+    prefix = grader_key(step.configured, grader)
+    keys = [_key(prefix, grader, answer) for answer in answers]
+    distinct = {key: answer for key, answer in zip(keys, answers, strict=True) if isinstance(key, str)}
+
+    def look_up_or_grade(key: str) -> Grade | Fault:
+        if (kept := cache.get(key)) is not None:
+            return kept
+        outcome = _grade(grader, distinct[key])
+        if isinstance(outcome, Grade):
+            cache.put(key, outcome)
+        return outcome
+
+    outcomes: dict[str, Grade | Fault] = {}
+    if not isinstance(concurrency := getattr(grader, "concurrency", 1), int):
+        raise ProctorError(f"{step.configured}: its `concurrency` must be a whole number.")
+    pool = ThreadPoolExecutor(max(1, concurrency))
+    try:
+        for key, outcome in zip(distinct, pool.map(look_up_or_grade, distinct), strict=True):
+            outcomes[key] = outcome
+            progress(f"Asking {step.name}", len(outcomes), len(distinct))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return [key if isinstance(key, Fault) else outcomes[key] for key in keys]
+
+
+def _grade(grader: Grader, answer: Answer) -> Grade | Fault:
+    try:
+        return checked_grade(grader(answer))
+    except (Exception, SystemExit) as error:
+        return _fault(error)
+
+
+def _key(prefix: str, grader: SlowGrader, answer: Answer) -> str | Fault:
+    try:
+        if (key := grader.cache_key(answer)) is None:
+            raise ValueError("its cache_key returned None, so every answer would get the same grade")
+        return cache_key(prefix, key)
+    except (Exception, SystemExit) as error:
+        return _fault(error)
+
+
+def _fault(error: BaseException) -> Fault:
+    message = describe(error)
+    # The message is published, and the path of an OSError is usually absolute.
+    if isinstance(error, OSError) and isinstance(error.filename, str):
+        name = error.filename.replace("\\", "/").rpartition("/")[2]
+        message = f"{type(error).__name__}: {error.strerror}: {name}"
+    return Fault(whole_characters(message))

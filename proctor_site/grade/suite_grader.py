@@ -1,0 +1,132 @@
+"""Putting a suite's saved answers through its normalizers and graders."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from proctor_site.grade.cache import GradeCache
+from proctor_site.grade.outcomes import Fault, Normalized, grade_all, normalize
+from proctor_site.grade.plan import GradingPlan
+from proctor_site.grade.results import as_result
+from proctor_site.model.grades import Answer, Status
+from proctor_site.model.inputs import PluginFault
+from proctor_site.model.progress import Progress, no_progress
+from proctor_site.model.runs import Attempt, Case, GraderResult, Regrading, Run
+from proctor_site.plugin_host.protocols import SuiteContext
+
+
+class SuiteGrader:
+    """Grades runs of one suite. `faults` gathers what broke along the way."""
+
+    def __init__(
+        self, plan: GradingPlan, expected_values: Sequence[str], cache: GradeCache, progress: Progress = no_progress
+    ) -> None:
+        context = SuiteContext(plan.suite, tuple(expected_values))
+        self._plan = plan
+        self._cache = cache
+        self._progress = progress
+        self._normalizers = [(step, step.make(context)) for step in plan.normalizers]
+        self._graders = [(step, step.make(context)) for step in plan.graders]
+        self._replaced = {step.name for step in plan.graders}
+        self._faults: dict[str, PluginFault] = {}
+        # Most attempts get the same few verdicts, so equal ones share one object.
+        self._shared: dict[object, Attempt] = {}
+
+    @property
+    def faults(self) -> tuple[PluginFault, ...]:
+        return tuple(self._faults.values())
+
+    @property
+    def descriptions(self) -> Mapping[str, str]:
+        """Each grader's name, with what it says of itself."""
+        return {step.name: str(getattr(grader, "description", "")) for step, grader in self._graders}
+
+    def grade(self, run: Run, variant: str) -> Run:
+        """The run with new verdicts. A failed request, or an answer whose text was not recorded, keeps its own."""
+        cleaned = [normalize(answer, self._normalizers) for answer in _answers(run, variant)]
+        outcomes = zip(cleaned, self._results(cleaned), strict=True)
+        cases = tuple(
+            Case.of(
+                case.id,
+                case.input,
+                case.expected,
+                [each if each.output is None else self._regraded(each, *next(outcomes)) for each in case.attempts],
+            )
+            for case in run.cases
+        )
+        return replace(run, cases=cases)
+
+    def _results(self, cleaned: list[Normalized]) -> Iterator[tuple[GraderResult, ...]]:
+        usable = [each.answer for each in cleaned if each.stop is None]
+        columns = [
+            (step, iter(grade_all(step, grader, usable, self._cache, self._progress))) for step, grader in self._graders
+        ]
+        for each in cleaned:
+            if each.stop is None:
+                yield tuple(
+                    self._broken(step.name, step.configured, grade)
+                    if isinstance(grade := next(grades), Fault)
+                    else as_result(step.name, grade, step.negate)
+                    for step, grades in columns
+                )
+                continue
+            normalizer, why = each.stop
+            if isinstance(why, Fault):
+                yield (self._broken(normalizer.name, normalizer.configured, why),)
+            else:
+                yield (GraderResult(normalizer.name, Status.FAILED, 0.0, why.reason, here=True),)
+
+    def _broken(self, name: str, configured: object, fault: Fault) -> GraderResult:
+        culprit, message = str(configured), _without_folders(fault.message)
+        so_far = self._faults.get(culprit) or PluginFault(self._plan.suite, culprit, message, 0)
+        self._faults[culprit] = replace(so_far, count=so_far.count + 1)
+        return GraderResult(name, Status.NOT_GRADED, None, f"Broke: {message}", here=True)
+
+    def _regraded(self, attempt: Attempt, cleaned: Normalized, results: tuple[GraderResult, ...]) -> Attempt:
+        regrading = Regrading(
+            attempt.status,
+            attempt.graders,
+            cleaned.answer.output if cleaned.changed_by else None,
+            cleaned.changed_by,
+            cleaned.stop[0].name if cleaned.stop and not isinstance(cleaned.stop[1], Fault) else None,
+        )
+        if not self._graders:
+            return replace(attempt, regrading=regrading)
+        if (shared := self._shared.get((regrading, results))) is None:
+            verdict = Attempt.graded(None, (*self._kept_from_device(attempt), *results))
+            shared = self._shared[regrading, results] = replace(verdict, regrading=regrading)
+        return replace(
+            attempt, status=shared.status, score=shared.score, graders=shared.graders, regrading=shared.regrading
+        )
+
+    def _kept_from_device(self, attempt: Attempt) -> list[GraderResult]:
+        if not self._plan.device_graders:
+            return []
+        if not attempt.graders and attempt.status is not Status.NOT_GRADED:
+            return [GraderResult("device", attempt.status, attempt.score)]
+        return [result for result in attempt.graders if result.name not in self._replaced]
+
+
+def _answers(run: Run, variant: str) -> Iterator[Answer]:
+    for case in run.cases:
+        for attempt in case.attempts:
+            if attempt.output is not None:
+                yield Answer(
+                    input=case.input,
+                    expected=case.expected,
+                    output=attempt.output,
+                    raw_output=attempt.output,
+                    latency_ms=attempt.latency_ms,
+                    case_id=case.id,
+                    suite=run.suite,
+                    prompt_version=run.prompt_version,
+                    variant=variant,
+                )
+
+
+def _without_folders(message: str) -> str:
+    for folder, short in ((Path.cwd(), "."), (Path("~").expanduser(), "~")):
+        if folder.name:
+            message = message.replace(str(folder), short)
+    return message

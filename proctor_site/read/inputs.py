@@ -1,0 +1,82 @@
+"""The runs to report on and their baseline, less what the config excludes."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from proctor_site.config.schema import Config
+from proctor_site.config.selectors import idle_selectors, selects
+from proctor_site.errors import ProctorError
+from proctor_site.model.identity import start_order
+from proctor_site.model.inputs import Baseline, Inputs
+from proctor_site.model.progress import Progress
+from proctor_site.model.request import Request
+from proctor_site.model.runs import Run
+from proctor_site.plugin_host.protocols import Reader
+from proctor_site.read.readers import Reading, read_runs
+
+
+def gather(request: Request, config: Config, readers: Mapping[str, Reader], progress: Progress) -> Inputs:
+    paths = request.paths or [config.folder / each for each in config.runs]
+    reading = read_runs(paths, readers, skip_invalid=request.skip_invalid, progress=progress)
+    own = {run.id: run for run in reading.runs if not _is_excluded(run, config)}
+    if not own:
+        raise ProctorError(_why_there_are_none(reading, paths))
+    earlier, baseline = _read_baseline(request, paths, config, readers)
+    extra = [run for run in earlier.runs if run.id not in own and baseline and run.id in baseline.run_ids]
+    suites, earlier_suites = {run.suite for run in own.values()}, {run.suite for run in earlier.runs}
+    if baseline and baseline.kind == "run" and suites.isdisjoint(earlier_suites):
+        raise ProctorError(f"{request.baseline} is a run of another suite, so nothing can be compared with it.")
+    rewritten = [run.file for run in earlier.runs if run.id in own and own[run.id].cases != run.cases]
+    return Inputs(
+        runs=tuple(sorted([*own.values(), *extra], key=lambda run: (start_order(run), run.id))),
+        baseline=baseline,
+        baseline_only=frozenset(run.id for run in extra),
+        excluded=len(reading.runs) - len(own),
+        skipped=reading.skipped,
+        warnings=(
+            *(f"The baseline's {each.file} was left out: {each.problem}" for each in earlier.skipped),
+            *(["The baseline holds no runs, so every run is new."] if baseline and not baseline.run_ids else []),
+            *(f"The baseline's {file} is the same run with other verdicts, and is not used." for file in rewritten),
+            *(f"Only the baseline has suite '{suite}'." for suite in sorted(earlier_suites - suites)),
+            *idle_selectors("exclude", config.exclude, reading.runs),
+        ),
+    )
+
+
+def _read_baseline(
+    request: Request, paths: Sequence[Path], config: Config, readers: Mapping[str, Reader]
+) -> tuple[Reading, Baseline | None]:
+    if request.baseline and request.baseline_ref:
+        raise ProctorError("give --baseline or --baseline-ref, not both.")
+    if request.baseline_ref is not None:
+        from proctor_site.read.git_snapshot import snapshot
+
+        name = request.baseline_ref
+        with snapshot(name, paths) as copies:
+            # A bad file at that commit cannot be mended now, and this change may be the one that mends it.
+            reading = read_runs(copies, readers, skip_invalid=True)
+    elif request.baseline is not None:
+        name, is_folder = Path(os.path.realpath(request.baseline)).name, request.baseline.is_dir()
+        reading = read_runs([request.baseline], readers, skip_invalid=request.skip_invalid and is_folder)
+        if not is_folder:
+            return reading, Baseline("run", name, frozenset(run.id for run in reading.runs))
+    else:
+        return Reading(()), None
+    run_ids = frozenset(run.id for run in reading.runs if not _is_excluded(run, config))
+    return reading, Baseline("loose" if request.across_variants else "snapshot", name, run_ids)
+
+
+def _is_excluded(run: Run, config: Config) -> bool:
+    return any(selects(selector, run) for selector in config.exclude)
+
+
+def _why_there_are_none(reading: Reading, paths: Sequence[Path]) -> str:
+    if reading.runs:
+        return "`exclude` in the config leaves out every run. Narrow it."
+    if reading.skipped:
+        return "\n".join(["every run file is invalid.", *(f"{each.file}: {each.problem}" for each in reading.skipped)])
+    return (
+        f"no run files in {', '.join(map(str, paths)) or 'the config'}. Proctor writes them as *.proctor.json: "
+        "name their folder, or fetch them from a device with `proctor-site collect --app ID`."
+    )

@@ -1,0 +1,108 @@
+"""Offering each file to the readers, and keeping one copy of each run."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from proctor_site.config.schema import Config
+from proctor_site.errors import InvalidFile, ProctorError, describe
+from proctor_site.model.identity import run_id, start_order
+from proctor_site.model.inputs import SkippedFile
+from proctor_site.model.progress import Progress, no_progress
+from proctor_site.model.runs import Run
+from proctor_site.plugin_host.protocols import Reader
+from proctor_site.plugin_host.registry import Registry
+from proctor_site.read.discovery import find_files
+from proctor_site.text.source_file import SourceFile
+
+MAX_OUTPUT_CHARACTERS = 10_000_000
+
+
+class Reading(Struct, frozen=True):
+    runs: tuple[Run, ...]
+    skipped: tuple[SkippedFile, ...] = ()
+
+
+def make_readers(config: Config, registry: Registry) -> dict[str, Reader]:
+    """Every registered reader, under a description of it for error messages."""
+    names = dict.fromkeys([*config.readers, *registry.readers])
+    uses = [registry.readers.configure(name, config.readers.get(name, {}), config.folder) for name in names]
+    return {str(use): use.make() for use in uses}
+
+
+def read_file(file: SourceFile, readers: Mapping[str, Reader]) -> list[Run] | None:
+    """The runs in a file, or None if it is of no kind that a reader knows. Raises `InvalidFile`."""
+    for described, reader in readers.items():
+        try:
+            runs = reader(file)
+            if runs is not None:
+                return [replace(_checked(run), id=run_id(run), file=_base_name(file.path)) for run in runs]
+        except InvalidFile:
+            raise
+        except MemoryError as error:
+            raise InvalidFile("there is not enough memory to read it.") from error
+        except Exception as error:
+            raise ProctorError(f"{file.path}: {described} failed: {describe(error)}") from error
+    if file.named:
+        problem = "it is not a kind of file that any reader knows" if file.head().strip() else "the file is empty"
+        raise InvalidFile(f"{problem}. `proctor-site plugins` lists the readers.")
+    return None
+
+
+def read_runs(
+    paths: Sequence[Path], readers: Mapping[str, Reader], *, skip_invalid: bool, progress: Progress = no_progress
+) -> Reading:
+    """All runs under the paths, oldest first. The result does not depend on the order of the paths."""
+    runs: list[Run] = []
+    invalid: dict[Path, str] = {}
+    files = find_files(paths)
+    for done, (path, named) in enumerate(files.items(), 1):
+        try:
+            runs += read_file(SourceFile(path, named=named), readers) or ()
+        except InvalidFile as error:
+            invalid[path] = str(error)
+        progress("Reading", done, len(files))
+    if invalid and not skip_invalid:
+        lines = [f"{path}: {problem}" for path, problem in invalid.items()]
+        if runs:
+            lines.append("Mend or remove what is named above, or build the rest with --skip-invalid.")
+        raise InvalidFile("\n".join(lines))
+    skipped = sorted((_base_name(path), problem) for path, problem in invalid.items())
+    return Reading(_one_copy_each(runs), tuple(SkippedFile(*each) for each in skipped))
+
+
+def _base_name(path: Path) -> str:
+    # Through bytes, so that the name is the same under an ASCII locale.
+    return os.fsencode(path.name).decode("utf-8", "replace")
+
+
+def _checked(run: Run) -> Run:
+    if run.started_at and run.started_at.tzinfo is None:
+        raise ValueError("it returned a run whose started_at has no time zone")
+    if len({case.id for case in run.cases}) < len(run.cases):
+        repeated = Counter(case.id for case in run.cases).most_common(1)[0][0]
+        first, second, *_ = (index for index, case in enumerate(run.cases) if case.id == repeated)
+        raise InvalidFile(f"cases[{second}] repeats the id '{repeated}' of cases[{first}]. Give each case its own id.")
+    for index, case in enumerate(run.cases):
+        for attempt in case.attempts:
+            if attempt.output and len(attempt.output) > MAX_OUTPUT_CHARACTERS:
+                raise InvalidFile(
+                    f"an output of cases[{index}] has {len(attempt.output):,} characters; "
+                    f"the limit is {MAX_OUTPUT_CHARACTERS:,}. Set maxOutputTokens in the suite."
+                )
+    return run
+
+
+def _one_copy_each(runs: list[Run]) -> tuple[Run, ...]:
+    kept: dict[str, Run] = {}
+    # The shortest name is the original, beside its "x (1)" and "x copy".
+    for run in sorted(runs, key=lambda run: (len(run.file), run.file)):
+        first = kept.setdefault(run.id, run)
+        if first is not run and (first.cases, first.recorded_pass) != (run.cases, run.recorded_pass):
+            warning = f"{run.file} holds the same run with other verdicts or timings, and is not shown."
+            kept[run.id] = replace(first, warnings=(*first.warnings, warning))
+    return tuple(sorted(kept.values(), key=lambda run: (start_order(run), run.id)))

@@ -1,0 +1,89 @@
+"""Getting a reply for every attempt of a suite, from the journal or else from the model."""
+
+from collections.abc import Callable, Iterator, Mapping
+from datetime import UTC, datetime, timedelta
+from uuid import uuid4
+
+from msgspec.structs import replace
+
+from proctor_site import wording
+from proctor_site.model.grades import Status
+from proctor_site.model.progress import Progress
+from proctor_site.model.runs import Attempt, Case, Run
+from proctor_site.run.asker import Asker, Reply, unavailable_reply
+from proctor_site.run.journal import Journal
+from proctor_site.run.model import Model
+from proctor_site.run.settings import Pacing
+from proctor_site.run.suite import Suite, fill_in
+
+# A prompt version, a case's id and the number of the repeat.
+_Key = tuple[str, str, int]
+
+
+def gather_runs(
+    suite: Suite, model: Model, pacing: Pacing, journal: Journal, progress: Progress, inform: Callable[[str], object]
+) -> list[Run]:
+    """One run for each prompt version, not yet graded."""
+    keys = [(version, case.id, n) for version in suite.prompts for case in suite.cases for n in range(suite.repeat)]
+    replies = _kept_replies(keys, model, journal)
+    if not replies:
+        inform(f"Making {wording.count(len(keys), 'attempt')}.")
+    elif not model.unavailable:
+        inform(f"Resuming: {len(replies)} of {len(keys)} attempts were already made. --fresh starts again.")
+    asker = Asker(model.backend, model.sampling, pacing, inform)
+    group_id = journal.first("group", str(uuid4()))
+    runs: list[Run] = []
+    for version, template in suite.prompts.items():
+        started_at = journal.first(["start", version], _now_after(runs))
+        for key, text in _attempts_of(suite, version):
+            if key in replies:
+                continue
+            progress(f"Prompt {version}", len(replies), len(keys))
+            replies[key] = asker.ask(fill_in(template, text))
+            # A model that was away was never tried, so a resumed run asks again.
+            if not replies[key].unavailable:
+                journal.put(key, replies[key])
+        runs.append(replace(_run(suite, version, model, replies), started_at=started_at, group_id=group_id))
+    return runs
+
+
+def _kept_replies(keys: list[_Key], model: Model, journal: Journal) -> dict[_Key, Reply]:
+    if model.unavailable:
+        return dict.fromkeys(keys, unavailable_reply(model.unavailable))
+    return {key: reply for key in keys if (reply := journal.get(key, Reply))}
+
+
+def _attempts_of(suite: Suite, version: str) -> Iterator[tuple[_Key, str]]:
+    return (((version, case.id, n), case.input) for case in suite.cases for n in range(suite.repeat))
+
+
+def _now_after(runs: list[Run]) -> datetime:
+    """The start is all that tells some file names apart, and a coarse clock can give the same one twice."""
+    earlier = [run.started_at + timedelta(microseconds=1) for run in runs if run.started_at]
+    return max([datetime.now(UTC), *earlier])
+
+
+def _run(suite: Suite, version: str, model: Model, replies: Mapping[_Key, Reply]) -> Run:
+    own = [replies[key] for key, _ in _attempts_of(suite, version)]
+    away = all(reply.unavailable for reply in own)
+    # Proctor records a single attempt for each case of an unavailable model.
+    repeats = range(1 if away else suite.repeat)
+    return Run(
+        suite=suite.name,
+        prompt_version=version,
+        cases=tuple(
+            Case.of(case.id, case.input, case.expected, [_attempt(replies[version, case.id, n]) for n in repeats])
+            for case in suite.cases
+        ),
+        environment=model.environment,
+        sampling=model.sampling,
+        repeat=suite.repeat,
+        availability=model.unavailable.state if model.unavailable else "Unavailable" if away else "Available",
+        availability_reason=own[0].unavailable if away else None,
+    )
+
+
+def _attempt(reply: Reply) -> Attempt:
+    if reply.output is None:
+        return Attempt.failed_request(reply.note)
+    return Attempt(reply.output, Status.NOT_GRADED, latency_ms=reply.latency_ms)
