@@ -1,5 +1,5 @@
 from . import wording
-from .analyse.setups import setup_of
+from .analyse.runs.setups import setup_of
 from .api import build
 from .errors import InvalidFile, ProctorError, suggest
 from .installing import install_command

@@ -9,7 +9,7 @@ from urllib.parse import quote, urlsplit
 
 from msgspec.structs import replace
 
-from proctor_site.analyse.analysis import analyse
+from proctor_site.analyse.report import analyse
 from proctor_site.config.against_runs import check_against_runs
 from proctor_site.config.schema import Config
 from proctor_site.errors import ProctorError

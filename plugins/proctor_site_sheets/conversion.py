@@ -13,7 +13,7 @@ from proctor_site import Attempt, Case, Environment, Run, wording
 from proctor_site_sheets.columns import LABELS, Header
 from proctor_site_sheets.labels import Labels, labels_beside
 from proctor_site_sheets.options import Options
-from proctor_site_sheets.review import attempt_of
+from proctor_site_sheets.review import PHRASES, attempt_of
 from proctor_site_sheets.rounds import split_by_date
 from proctor_site_sheets.rows import Row, read_rows
 
@@ -66,6 +66,7 @@ def _run(rows: list[Row], warnings: list[str], options: Options) -> Run:
         fingerprint=_fingerprint(rows),
         warnings=(*warnings, *_doubts(rows)),
         caveats=tuple(_caveats(labels)),
+        phrases=PHRASES,
     )
 
 

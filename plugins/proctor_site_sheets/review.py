@@ -10,6 +10,14 @@ from proctor_site_sheets.options import Options, Outcome
 _USUAL_REASONS = {bare(each): each for each in ("contradiction", "missing source support", "ambiguous phrasing")}
 _NO_REASON = ("", "none", "na")
 _NOTHING = Ratio(0, 0)
+PHRASES = (
+    ("coverage higher", "covers more facts"),
+    ("coverage lower", "covers fewer facts"),
+    ("supported higher", "invents a smaller share of its answers"),
+    ("supported lower", "invents a larger share of its answers"),
+    ("supported more misses", "invents more answers"),
+    ("reasons", "Reasons for unsupported answers"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)

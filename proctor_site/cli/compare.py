@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from proctor_site import wording
-from proctor_site.analyse.phrases import grouped, run_in_full
+from proctor_site.analyse.explain.phrases import run_in_full
 from proctor_site.cli.layout import print_heading, print_list
 from proctor_site.cli.options import PATH, config_option, skip_invalid_option
 from proctor_site.cli.terminal import print_line, print_warning, progress_bar
@@ -13,6 +13,7 @@ from proctor_site.config.file import load_config
 from proctor_site.errors import ProctorError
 from proctor_site.model.comparisons import CaseChange, Comparison
 from proctor_site.model.figures import RunReport
+from proctor_site.model.groups import grouped
 from proctor_site.model.report import Report
 from proctor_site.model.request import Request
 from proctor_site.pipeline import run_pipeline

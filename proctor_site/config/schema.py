@@ -81,3 +81,6 @@ class Config(Section, frozen=True, kw_only=True):
     privacy: PrivacyConfig = PrivacyConfig()
     collect: CollectConfig = CollectConfig()
     folder: Path = Path()
+
+    def suite(self, name: str) -> SuiteConfig:
+        return self.suites.get(name, SuiteConfig())

@@ -60,6 +60,7 @@ class Comparison(Struct, frozen=True, kw_only=True, eq=False):
     """`other` against `base`.
 
     The deltas, `latency` and `p_value` are over the `paired` cases: those that both runs graded, unedited.
+    `flips` counts those that went from pass to fail, and the other way.
     `varying` counts unchanged cases whose answers differ as free text does anyway. `flattery` says why a score
     rose without the model getting better. `movement` tells of a change in latency or requests answered that is no
     trade-off. A `bridging` comparison of history passes over runs that graded nothing.
@@ -69,23 +70,24 @@ class Comparison(Struct, frozen=True, kw_only=True, eq=False):
     base: RunReport
     other: RunReport
     page: str
-    title: str
+    title: str = ""
     differences: tuple[Difference, ...]
     changes: tuple[CaseChange, ...]
-    summary: str
+    summary: str = ""
     unchanged: int
     varying: int
     paired: int
+    flips: tuple[int, int]
     score_delta: float | None
     pass_rate_delta: Interval | None
     p_value: float | None
     latency: tuple[Latency, Latency] | None
     ratios: Mapping[str, tuple[Ratio, Ratio]]
-    evidence: str
-    confounding: str | None
-    flattery: str | None
-    trade_off: str | None
-    movement: str | None
+    evidence: str = ""
+    confounding: str | None = None
+    flattery: str | None = None
+    trade_off: str | None = None
+    movement: str | None = None
     bridging: bool = False
 
 

@@ -1,6 +1,7 @@
 """What is known about one run once it has been analysed."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 from msgspec import Struct
 
@@ -68,7 +69,9 @@ class Verdict(Struct, frozen=True):
     """`passed` is None for a run with no pass condition. `why` completes a sentence that begins with the run."""
 
     passed: bool | None
-    why: str
+    ground: Literal["nothing graded", "condition", "regraded", "recorded"]
+    newly_failed: int = 0
+    why: str = ""
 
 
 class Variant(Struct, frozen=True):

@@ -13,6 +13,15 @@ from proctor_site.model.sentences import Finding, Sentence
 from proctor_site.model.suites import SuiteReport
 
 
+class Failure(Struct, frozen=True):
+    """One thing that fails the gate. `keys` are cases of `holder`: the run itself, unless they were removed."""
+
+    kind: str
+    run: RunReport
+    holder: RunReport
+    keys: tuple[str, ...] = ()
+
+
 class Reason(Struct, frozen=True):
     """Why the gate failed. `accept` has the entries of `[gate] accept`, in TOML, that would let it pass."""
 

@@ -32,7 +32,7 @@ class CaseReport(Struct, frozen=True, eq=False):
     expected: str | None
     results: tuple[tuple[RunReport, Case], ...]
     flags: tuple[str, ...]
-    summary: str
+    summary: str = ""
 
 
 class Confusion(Struct, frozen=True):
@@ -70,8 +70,8 @@ class SuiteReport(Struct, frozen=True, kw_only=True, eq=False):
     cases: tuple[CaseReport, ...]
     findings: tuple[Finding, ...] = ()
     confusions: tuple[Confusion, ...]
-    breakdowns: tuple[Breakdown, ...]
-    condition: str
+    breakdowns: tuple[Breakdown, ...] = ()
+    condition: str = ""
     graders: Mapping[str, str]
     withheld: bool
 

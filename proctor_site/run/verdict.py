@@ -5,8 +5,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from proctor_site.analyse.conditions import unmet_conditions
-from proctor_site.analyse.figures import figures_of
+from proctor_site.analyse.explain.verdicts import shortfalls
+from proctor_site.analyse.runs.figures import figures_of
 from proctor_site.grade.cache import GradeCache
 from proctor_site.grade.plan import plan_grading
 from proctor_site.grade.suite_grader import SuiteGrader
@@ -43,6 +43,6 @@ class Examiner:
         elif all(status is Status.NOT_GRADED for status in statuses):
             yield "no case was graded"
         elif self._pass_when:
-            yield from unmet_conditions(figures_of(run), self._pass_when)
+            yield from shortfalls(figures_of(run), self._pass_when)
         elif failed := statuses.count(Status.FAILED):
             yield f"{failed} of {len(statuses)} cases failed, and with no `pass_when` none may"

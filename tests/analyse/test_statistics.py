@@ -3,7 +3,7 @@ import json
 import pytest
 
 from proctor_site import wording
-from proctor_site.analyse import statistics
+from proctor_site.analyse.runs import statistics
 from proctor_site.testing import build_site, make_case, make_run
 
 

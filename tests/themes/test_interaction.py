@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 from playwright.sync_api import expect
 
-from proctor_site.analyse.comparing import compare
+from proctor_site.analyse.compare.comparison import compare
 from proctor_site.testing import build_site, make_case, make_run
 from proctor_site_html.texts import markdown_view
 

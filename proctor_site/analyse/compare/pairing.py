@@ -5,10 +5,10 @@ from itertools import combinations, pairwise
 
 from msgspec.structs import replace
 
-from proctor_site.analyse.comparing import compare
-from proctor_site.analyse.phrases import grouped
+from proctor_site.analyse.compare.comparison import compare
 from proctor_site.model.comparisons import Comparison, Series
 from proctor_site.model.figures import RunReport
+from proctor_site.model.groups import grouped
 from proctor_site.model.identity import start_order
 from proctor_site.model.inputs import Baseline
 from proctor_site.model.suites import SuiteReport

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from proctor_site.analyse import pairing
-from proctor_site.analyse.regressions import Regression, from_baseline, from_history
+from proctor_site.analyse.compare import pairing
+from proctor_site.analyse.compare.regressions import Regression, from_baseline, from_history
 from proctor_site.model.comparisons import Comparison, Series
 from proctor_site.model.figures import RunReport
 from proctor_site.model.inputs import Baseline

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from proctor_site.analyse.limits import has_single_attempts
-from proctor_site.analyse.phrases import listed, run_in_full
+from proctor_site.analyse.explain.limits import has_single_attempts
+from proctor_site.analyse.explain.phrases import listed, run_in_full
 from proctor_site.config.schema import GateConfig
 from proctor_site.model.comparisons import Series
 from proctor_site.model.figures import RunReport

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from proctor_site import wording
-from proctor_site.analyse.changes import summarize
-from proctor_site.analyse.phrases import Part, case_link, case_links, grouped, listed, run_link, say
-from proctor_site.analyse.regressions import Regression, acceptance_of
-from proctor_site.analyse.setups import describe_update
+from proctor_site.analyse.compare.regressions import Regression, acceptance_of
+from proctor_site.analyse.explain.comparisons import summarize
+from proctor_site.analyse.explain.phrases import Part, case_link, case_links, describe_update, listed, run_link, say
 from proctor_site.config.schema import Acceptance
 from proctor_site.model.comparisons import CaseChange, Change, Comparison
+from proctor_site.model.groups import grouped
 from proctor_site.model.sentences import Finding, Sentence, Span
 
 _LEAST_SCORE_CHANGE = 0.02

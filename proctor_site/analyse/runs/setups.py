@@ -1,10 +1,5 @@
 """What was set up differently for two runs."""
 
-from collections.abc import Sequence
-from itertools import takewhile
-from operator import eq
-
-from proctor_site import wording
 from proctor_site.model.comparisons import Difference
 from proctor_site.model.runs import Run
 
@@ -40,23 +35,3 @@ def setup_differences(base: Run, other: Run) -> tuple[Difference, ...]:
         del before["model"], after["model"]
     pairs = ((name, before.get(name, "not recorded"), after.get(name, "not recorded")) for name in before | after)
     return tuple(Difference(*pair) for pair in pairs if pair[1] != pair[2])
-
-
-def confounding(differences: Sequence[Difference]) -> str | None:
-    if len(differences) < 2:
-        return None
-    names = wording.listed([each.what for each in differences], 8)
-    return f"Several things differ at once ({names}), so a change cannot be put down to any one of them."
-
-
-def describe_update(differences: Sequence[Difference]) -> str:
-    """As in "the model went from a to b"."""
-    return wording.listed(["the {} went from {} to {}".format(each.what, *_ends(each)) for each in differences], 3)
-
-
-def _ends(difference: Difference) -> list[str]:
-    """Long values are cut so that the place where they differ stays."""
-    values = [difference.before, difference.after]
-    shared = sum(1 for _ in takewhile(bool, map(eq, *values)))
-    start = max(0, shared - 30) if max(map(len, values)) > 70 else 0
-    return ["…" * bool(start) + wording.shortened(value[start:], 70) for value in values]

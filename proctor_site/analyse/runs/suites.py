@@ -1,20 +1,17 @@
 """Arranging a suite's runs by variant and by case."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import zip_longest
 
-from proctor_site.analyse.breakdowns import breakdowns, confusions
-from proctor_site.analyse.conditions import describe_conditions
-from proctor_site.analyse.phrases import both_or_all, grouped
-from proctor_site.analyse.setups import hides_its_model
-from proctor_site.config.schema import SuiteConfig
+from proctor_site.analyse.runs.breakdowns import confusions
+from proctor_site.analyse.runs.setups import hides_its_model
 from proctor_site.model import addresses
 from proctor_site.model.figures import RunReport, Variant
 from proctor_site.model.grades import Status
+from proctor_site.model.groups import grouped
 from proctor_site.model.runs import Case
 from proctor_site.model.suites import CaseReport, SuiteReport, VariantRow
-from proctor_site.wording import count, listed, natural_order
+from proctor_site.wording import natural_order
 
 _ATTENTION = ("different", "regressed", "failing", "not-graded")
 
@@ -23,9 +20,7 @@ def variant_order(variant: Variant) -> tuple[object, ...]:
     return variant.platform, natural_order(variant.label)
 
 
-def report_suite(
-    runs: Sequence[RunReport], config: SuiteConfig, graders: Mapping[str, str], regressed: Collection[str]
-) -> SuiteReport:
+def report_suite(runs: Sequence[RunReport], graders: Mapping[str, str], regressed: Collection[str]) -> SuiteReport:
     """`runs` are all of one suite's, oldest first; `regressed` has the keys of its open regressions."""
     name = runs[0].run.suite
     rows = tuple(_rows([run for run in runs if run.current]))
@@ -41,20 +36,9 @@ def report_suite(
         superseded=tuple(run for variant, run in last_of_variant.items() if variant not in shown),
         cases=_cases(name, runs, current, regressed),
         confusions=confusions(current),
-        breakdowns=breakdowns(current),
-        condition=_condition(config, current),
         graders=graders,
         withheld=runs[0].run.withheld,
     )
-
-
-def _condition(config: SuiteConfig, runs: Sequence[RunReport]) -> str:
-    if config.pass_when:
-        return f"Pass condition: {describe_conditions(config.pass_when)}."
-    if all(run.run.recorded_pass is None for run in runs):
-        return "No pass condition is set."
-    exception = ", unless grading here failed a case that had passed" if config.graders else ""
-    return f"Verdicts are those recorded with each run{exception}."
 
 
 def _rows(current: list[RunReport]) -> Iterator[VariantRow]:
@@ -80,9 +64,7 @@ def _cases(
         results = tuple((run, run.cases[key]) for run in current if key in run.cases)
         flags = _flags([each for _, each in results], key in regressed)
         page = addresses.case_page(suite, key)
-        reports.append(
-            CaseReport(key, case.id, page, suite, case.input, case.expected, results, flags, _summary(results))
-        )
+        reports.append(CaseReport(key, case.id, page, suite, case.input, case.expected, results, flags))
     return tuple(sorted(reports, key=_attention))
 
 
@@ -99,18 +81,6 @@ def _flags(results: Sequence[Case], regressed: bool) -> tuple[str, ...]:
         "regressed": regressed,
     }
     return tuple(flag for flag, holds in applies.items() if holds)
-
-
-def _summary(results: Sequence[tuple[RunReport, Case]]) -> str:
-    if not results:
-        return "No current run has this case."
-    states = Counter("flaky" if case.flaky else case.status.value for _, case in results)
-    order = ("failed", "flaky", "not graded", "passed")
-    counts = listed([f"{states[state]} {state}" for state in order if states[state]])
-    if len(states) == 1:
-        runs = "the current run" if len(results) == 1 else f"{both_or_all(len(results))} current runs"
-        return f"{next(iter(states)).capitalize()} in {runs}."
-    return f"Of {count(len(results), 'current run')}: {counts}."
 
 
 def _attention(case: CaseReport) -> tuple[bool, ...]:

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from proctor_site import wording
-from proctor_site.analyse.phrases import Part, both_or_all, case_link, grouped, listed, quoted, run_link, say
+from proctor_site.analyse.explain.phrases import Part, both_or_all, case_link, listed, quoted, run_link, say
 from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Status
+from proctor_site.model.groups import grouped
 from proctor_site.model.runs import Case
 from proctor_site.model.sentences import Finding, Sentence
 from proctor_site.model.suites import CaseReport, SuiteReport

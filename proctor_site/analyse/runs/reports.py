@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
-from proctor_site.analyse.conditions import device_status, verdict_of
-from proctor_site.analyse.figures import figures_of
-from proctor_site.analyse.phrases import grouped
-from proctor_site.config.schema import Config, SuiteConfig
+from proctor_site.analyse.runs.conditions import device_status, verdict_of
+from proctor_site.analyse.runs.figures import figures_of
+from proctor_site.config.schema import Config
 from proctor_site.config.selectors import run_fields, selects
 from proctor_site.model import addresses
 from proctor_site.model.figures import RunReport, Variant
 from proctor_site.model.grades import Status
+from proctor_site.model.groups import grouped
 from proctor_site.model.identity import cases_by_key, digest, start_order
 from proctor_site.model.inputs import Inputs
 from proctor_site.model.runs import Run
@@ -31,7 +31,7 @@ def report_runs(inputs: Inputs, config: Config) -> tuple[RunReport, ...]:
     already_judged = inputs.baseline.run_ids if inputs.baseline and inputs.baseline.kind != "run" else frozenset()
 
     def reported(run: Run) -> RunReport:
-        suite = config.suites.get(run.suite, SuiteConfig())
+        suite = config.suite(run.suite)
         variant, cases, figures = variants[variant_id(run.environment)], cases_by_key(run), figures_of(run)
         on_device = {key: device_status(case) for key, case in cases.items()} if suite.graders else {}
         regraded = {key: status for key, status in on_device.items() if status is not cases[key].status}

@@ -2,14 +2,10 @@
 
 from collections import Counter
 
-from proctor_site import wording
-from proctor_site.analyse import trade_offs
-from proctor_site.analyse.changes import case_changes, is_edited, summarize
-from proctor_site.analyse.evidence import evidence
-from proctor_site.analyse.figures import latency_of, ratios_of
-from proctor_site.analyse.flattery import flattery
-from proctor_site.analyse.setups import confounding, setup_differences
-from proctor_site.analyse.statistics import mcnemar, paired_difference
+from proctor_site.analyse.compare.changes import case_changes, is_edited
+from proctor_site.analyse.runs.figures import latency_of, ratios_of
+from proctor_site.analyse.runs.setups import setup_differences
+from proctor_site.analyse.runs.statistics import mcnemar, paired_difference
 from proctor_site.model import addresses
 from proctor_site.model.comparisons import Comparison, ComparisonKind
 from proctor_site.model.figures import Latency, RunReport
@@ -32,20 +28,13 @@ def compare(
     p_value = mcnemar(broke, fixed) if paired else None
     before, after = _latency(base, [each for each, _ in paired]), _latency(other, [each for _, each in paired])
     latency = (before, after) if before and after else None
-    differences = setup_differences(base.run, other.run)
-    ratios = _paired_ratios(base, other)
-    requests = base.figures.requests, other.figures.requests
-    name = _name_of(other, base)
-    trade_off = trade_offs.trade_off(name, (broke, fixed), ratios, requests, latency)
     return Comparison(
         kind=kind,
         base=base,
         other=other,
         page=addresses.comparison_page(kind, base.id, other.id),
-        title=_title(base, other),
-        differences=differences,
+        differences=setup_differences(base.run, other.run),
         changes=found.changes,
-        summary=summarize(found.changes),
         unchanged=len(base.cases.keys() | other.cases.keys()) - len(found.changes),
         varying=found.varying,
         paired=len(paired),
@@ -53,12 +42,8 @@ def compare(
         pass_rate_delta=delta,
         p_value=p_value,
         latency=latency,
-        ratios=ratios,
-        evidence=evidence(broke, fixed, len(paired), p_value, delta),
-        confounding=confounding(differences),
-        flattery=flattery(base.figures, other.figures, found.changes, kind == "variant"),
-        trade_off=trade_off,
-        movement=None if trade_off else trade_offs.movement(name, requests, latency),
+        ratios=_paired_ratios(base, other),
+        flips=(broke, fixed),
     )
 
 
@@ -79,25 +64,6 @@ def _paired_ratios(base: RunReport, other: RunReport) -> dict[str, tuple[Ratio, 
 
 def _counts(case: Case) -> bool:
     return bool(case.graded) or not all(attempt.answered for attempt in case.attempts)
-
-
-def _title(base: RunReport, other: RunReport) -> str:
-    """What differs comes first, and what the runs share is said once."""
-    prompts = [wording.shortened(each.run.prompt_version, 40) or "not recorded" for each in (base, other)]
-    if prompts[0] != prompts[1]:
-        if base.label == other.label:
-            return f"Prompt {prompts[0]} → {prompts[1]} on {other.label}"
-        return f"{base.label}, prompt {prompts[0]} → {other.label}, prompt {prompts[1]}"
-    prompt = f", prompt {prompts[1]}" if other.run.prompt_version else ""
-    if base.label != other.label:
-        return f"{base.label} → {other.label}{prompt}"
-    return f"{other.label}{prompt}: {wording.moment(base.run.started_at)} → {wording.moment(other.run.started_at)}"
-
-
-def _name_of(other: RunReport, base: RunReport) -> str:
-    if other.label != base.label:
-        return other.label
-    return f"prompt {other.run.prompt_version}" if other.run.prompt_version != base.run.prompt_version else "this run"
 
 
 def _score_change(before: Case, after: Case) -> float | None:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from proctor_site import wording
-from proctor_site.analyse.phrases import Part, grouped, listed, run_in_full, say, suite_link
-from proctor_site.analyse.runs import STALE_AFTER
-from proctor_site.analyse.setups import setup_of
-from proctor_site.analyse.statistics import wilson
+from proctor_site.analyse.explain.phrases import Part, listed, run_in_full, say, suite_link
+from proctor_site.analyse.runs.reports import STALE_AFTER
+from proctor_site.analyse.runs.setups import setup_of
+from proctor_site.analyse.runs.statistics import wilson
 from proctor_site.config.schema import Config
 from proctor_site.model.comparisons import Series
 from proctor_site.model.figures import RunReport
+from proctor_site.model.groups import grouped
 from proctor_site.model.inputs import Inputs
 from proctor_site.model.sentences import Sentence
 from proctor_site.model.suites import SuiteReport

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from proctor_site.analyse.changes import is_edited
-from proctor_site.analyse.phrases import grouped
+from proctor_site.analyse.compare.changes import is_edited
 from proctor_site.config.schema import Acceptance
 from proctor_site.config.selectors import selects
 from proctor_site.model.addresses import slug
 from proctor_site.model.comparisons import Comparison, Series
 from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Status
+from proctor_site.model.groups import grouped
 from proctor_site.model.runs import Case
 
 

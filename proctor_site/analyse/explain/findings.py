@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from proctor_site import wording
-from proctor_site.analyse.case_findings import case_finding, finding_kind
-from proctor_site.analyse.phrases import Part, case_link, case_links, grouped, listed, quoted, run_link, say
+from proctor_site.analyse.explain.case_findings import case_finding, finding_kind
+from proctor_site.analyse.explain.phrases import Part, case_link, case_links, listed, quoted, run_link, say
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.grades import Ratio, Status
+from proctor_site.model.groups import grouped
 from proctor_site.model.sentences import Finding, Span
 from proctor_site.model.suites import SuiteReport
 from proctor_site.text.answer_forms import answer_form

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from math import fsum
 
-from proctor_site.analyse.statistics import nearest_rank, pass_hat_k, wilson
+from proctor_site.analyse.runs.statistics import nearest_rank, pass_hat_k, wilson
 from proctor_site.model.figures import Figures, Latency, PassK
 from proctor_site.model.grades import Ratio, Status
 from proctor_site.model.runs import Case, Run

@@ -4,21 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from proctor_site.analyse.changes import is_edited
-from proctor_site.analyse.phrases import grouped, run_in_full
-from proctor_site.analyse.setups import hides_its_model, setup_differences
+from proctor_site.analyse.compare.changes import is_edited
+from proctor_site.analyse.runs.setups import hides_its_model, setup_differences
 from proctor_site.model import addresses
 from proctor_site.model.comparisons import CaseHistory, Difference, Series
 from proctor_site.model.figures import RunReport
+from proctor_site.model.groups import grouped
 from proctor_site.model.identity import start_order
 from proctor_site.model.runs import Case
-from proctor_site.wording import natural_order
 
 
 def find_series(runs: Sequence[RunReport]) -> tuple[Series, ...]:
     members = grouped((run for run in runs if not run.baseline_only), lambda run: run.series_id)
-    found = [_series(series_id, tuple(each)) for series_id, each in members.items()]
-    return tuple(sorted(found, key=lambda each: (natural_order(str(run_in_full(each.newest))), each.id)))
+    return tuple(_series(series_id, tuple(each)) for series_id, each in members.items())
 
 
 def _series(series_id: str, runs: tuple[RunReport, ...]) -> Series:

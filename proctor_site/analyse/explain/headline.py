@@ -1,18 +1,35 @@
 """The sentences that follow the verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from proctor_site import wording
-from proctor_site.analyse.regressions import Regression
+from proctor_site.analyse.compare.regressions import Regression
 from proctor_site.config.schema import GateConfig
 from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Status
 from proctor_site.model.inputs import Inputs
 
-NOT_EVALUATED = "No current run is newer than the baseline, so this change was not evaluated."
+_NOT_EVALUATED = "No current run is newer than the baseline, so this change was not evaluated."
 
 
-def conditions_summary(gated: Sequence[RunReport], inputs: Inputs, config: GateConfig) -> str:
+def headline(
+    failed_on: Collection[str],
+    evaluated: bool,
+    runs: Sequence[RunReport],
+    regressions: Sequence[Regression],
+    inputs: Inputs,
+    config: GateConfig,
+) -> str:
+    others = [kind for kind in failed_on if kind != "pass conditions"]
+    sentences = [
+        f"The gate fails on {wording.listed(others)}." if others else "",
+        _conditions([run for run in runs if run.gated], inputs, config) if evaluated else _NOT_EVALUATED,
+        _unjudged(runs, regressions if "regressions" not in others else [], inputs),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _conditions(gated: Sequence[RunReport], inputs: Inputs, config: GateConfig) -> str:
     new = inputs.baseline and inputs.baseline.kind != "run"
     noun = "new run" if new else "run" if config.scope == "all" else "current run"
     judged = [run for run in gated if run.verdict.passed is not None]
@@ -34,7 +51,7 @@ def conditions_summary(gated: Sequence[RunReport], inputs: Inputs, config: GateC
     return summary
 
 
-def unjudged_summary(runs: Sequence[RunReport], regressions: Sequence[Regression], inputs: Inputs) -> str:
+def _unjudged(runs: Sequence[RunReport], regressions: Sequence[Regression], inputs: Inputs) -> str:
     """What a green verdict would otherwise hide."""
     current = [run for run in runs if run.current]
     cases = {(run.run.suite, key) for run in current for key in run.cases}

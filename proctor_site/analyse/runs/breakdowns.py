@@ -3,15 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from msgspec.structs import replace
-
 from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Ratio, Status
 from proctor_site.model.runs import Attempt
-from proctor_site.model.suites import Breakdown, Confusion
+from proctor_site.model.suites import Confusion
 from proctor_site.wording import natural_order
 
-_MOST_LABELS, _LONGEST_LABEL, _MOST_ROWS = 12, 40, 60
+# By label, then by run id.
+Rows = dict[str, dict[str, Ratio]]
+
+_MOST_LABELS, _LONGEST_LABEL = 12, 40
 _OTHER, _NO_ANSWER = "(something else)", "(no answer)"
 
 
@@ -40,44 +41,25 @@ def _confusion(run: RunReport, labels: list[str]) -> Confusion:
     return Confusion(run, columns, rows, sum(number for (wanted, got), number in counts.items() if wanted != got))
 
 
-def breakdowns(runs: Sequence[RunReport]) -> tuple[Breakdown, ...]:
+def by_field(runs: Sequence[RunReport]) -> Rows:
     fields = _tally(runs, _fields)
-    if fields:
-        fields |= _tally(runs, _rejections)
-    found = [
-        Breakdown(
-            "Accuracy per field",
-            "Answers with the field right, of those in which it was checked. A rejected answer has no fields to check.",
-            "Field",
-            1,
-            fields,
-        ),
-        Breakdown(
-            "Clean-up needed",
-            "Answers that a normalizer changed or rejected, of all answers. The app would need the same clean-up.",
-            "Normalizer",
-            0,
-            _shares(runs, _clean_ups, lambda attempt: attempt.output is not None or attempt.form is not None),
-        ),
-        Breakdown(
-            "Reasons for unsupported answers",
-            "Attempts with each reason, of all that were reviewed.",
-            "Reason",
-            0,
-            _shares(runs, lambda attempt: attempt.reasons, lambda attempt: attempt.status is not Status.NOT_GRADED),
-        ),
-    ]
-    return tuple(_capped(each) for each in found if each.rows)
+    return fields and fields | _tally(runs, _rejections)
+
+
+def by_clean_up(runs: Sequence[RunReport]) -> Rows:
+    return _shares(runs, _clean_ups, lambda attempt: attempt.output is not None or attempt.form is not None)
+
+
+def by_reason(runs: Sequence[RunReport]) -> Rows:
+    return _shares(runs, lambda attempt: attempt.reasons, lambda attempt: attempt.status is not Status.NOT_GRADED)
 
 
 def _attempts(run: RunReport) -> Iterator[Attempt]:
     return (attempt for case in run.run.cases for attempt in case.attempts if attempt.answered)
 
 
-def _tally(
-    runs: Sequence[RunReport], outcomes: Callable[[Attempt], Iterable[tuple[str, bool]]]
-) -> dict[str, dict[str, Ratio]]:
-    rows: dict[str, dict[str, Ratio]] = defaultdict(dict)
+def _tally(runs: Sequence[RunReport], outcomes: Callable[[Attempt], Iterable[tuple[str, bool]]]) -> Rows:
+    rows: Rows = defaultdict(dict)
     for run in runs:
         counts = Counter(outcome for attempt in _attempts(run) for outcome in outcomes(attempt))
         for label, _ in counts:
@@ -87,7 +69,7 @@ def _tally(
 
 def _shares(
     runs: Sequence[RunReport], labels: Callable[[Attempt], Iterable[str]], counted: Callable[[Attempt], bool]
-) -> dict[str, dict[str, Ratio]]:
+) -> Rows:
     """How many of each run's `counted` attempts have each label, commonest label first."""
     among = {run.id: list(filter(counted, _attempts(run))) for run in runs}
     counts = {run: Counter(x for each in found for x in dict.fromkeys(labels(each))) for run, found in among.items()}
@@ -113,11 +95,3 @@ def _clean_ups(attempt: Attempt) -> Iterator[str]:
         yield from attempt.regrading.changed_by
         if attempt.regrading.rejected_by:
             yield f"{attempt.regrading.rejected_by} (rejected)"
-
-
-def _capped(breakdown: Breakdown) -> Breakdown:
-    if len(breakdown.rows) <= _MOST_ROWS:
-        return breakdown
-    by_use = sorted(breakdown.rows.items(), key=lambda row: -sum(ratio.denominator for ratio in row[1].values()))
-    explanation = f"{breakdown.explanation} These are the commonest {_MOST_ROWS} of {len(by_use):,}."
-    return replace(breakdown, explanation=explanation, rows=dict(by_use[:_MOST_ROWS]))

@@ -1,12 +1,10 @@
 """What happened to each case between two runs."""
 
-from collections import Counter
-from collections.abc import Sequence
 from typing import get_args
 
 from msgspec import Struct
 
-from proctor_site.analyse.drift import drift_between
+from proctor_site.analyse.compare.drift import drift_between
 from proctor_site.model import addresses
 from proctor_site.model.comparisons import CaseChange, Change, ComparisonKind, Drift
 from proctor_site.model.figures import RunReport
@@ -14,7 +12,6 @@ from proctor_site.model.grades import Status
 from proctor_site.model.runs import Case
 
 _ORDER: tuple[Change, ...] = get_args(Change)
-_WORDS = {"disagrees": "in disagreement", "not-comparable": "not comparable"}
 
 
 class CaseChanges(Struct, frozen=True):
@@ -65,14 +62,3 @@ def case_changes(kind: ComparisonKind, base: RunReport, other: RunReport, on_and
             note(key, before, "removed")
     changes.sort(key=lambda each: (_ORDER.index(each.change), not each.firm, each.drift == "format"))
     return CaseChanges(tuple(changes), paired, varying)
-
-
-def summarize(changes: Sequence[CaseChange]) -> str:
-    """As in "2 regressed (1 firm), 3 drifted (3 in format only)"."""
-    phrases = []
-    for change, number in Counter(each.change for each in changes).items():
-        firm = sum(each.firm for each in changes if each.change == change)
-        in_format = sum(each.drift == "format" for each in changes if each.change == change)
-        detail = f" ({firm} firm)" if firm else f" ({in_format} in format only)" if in_format else ""
-        phrases.append(f"{number:,} {_WORDS.get(change, change)}{detail}")
-    return ", ".join(phrases) or "no case changed"

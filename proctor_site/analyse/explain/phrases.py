@@ -1,17 +1,16 @@
 """The parts that findings and reasons are built from."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
+from itertools import takewhile
+from operator import eq
 
 from proctor_site import wording
 from proctor_site.model import addresses
+from proctor_site.model.comparisons import Difference
 from proctor_site.model.figures import RunReport
 from proctor_site.model.sentences import Sentence, Span
 
 Part = str | Span | Sentence
-Item = TypeVar("Item")
-Key = TypeVar("Key", bound=Hashable)
 
 
 def say(*parts: Part) -> Sentence:
@@ -57,12 +56,18 @@ def run_in_full(run: RunReport) -> Sentence:
     return say(suite_link(run.run.suite), " on ", run_link(run))
 
 
-def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    groups: dict[Key, list[Item]] = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return dict(groups)
-
-
 def both_or_all(number: int) -> str:
     return "both" if number == 2 else f"all {number}"
+
+
+def describe_update(differences: Sequence[Difference]) -> str:
+    """As in "the model went from a to b"."""
+    return wording.listed(["the {} went from {} to {}".format(each.what, *_ends(each)) for each in differences], 3)
+
+
+def _ends(difference: Difference) -> list[str]:
+    """Long values are cut so that the place where they differ stays."""
+    values = [difference.before, difference.after]
+    shared = sum(1 for _ in takewhile(bool, map(eq, *values)))
+    start = max(0, shared - 30) if max(map(len, values)) > 70 else 0
+    return ["…" * bool(start) + wording.shortened(value[start:], 70) for value in values]

@@ -1,0 +1,36 @@
+"""The ways in which one run is better or worse than another."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from proctor_site.model.comparisons import Comparison
+
+# Smaller changes of median latency are within the noise of a phone.
+_LATENCY_FACTOR, _LATENCY_FLOOR_MS = 1.25, 50
+_LEAST_CHANGE_IN_ANSWERED = 0.02
+
+
+class Movement(NamedTuple):
+    """`misses` is the part of a ratio's denominator that is not in its numerator."""
+
+    what: Literal["share", "misses", "cases", "requests", "latency"]
+    better: bool
+    ratio: str = ""
+
+
+def movements(comparison: Comparison) -> Iterator[Movement]:
+    counts_misses = dict(comparison.other.run.phrases)
+    for name, (old, new) in sorted(comparison.ratios.items()):
+        if f"{name} more misses" in counts_misses and new.denominator - new.numerator > old.denominator - old.numerator:
+            yield Movement("misses", False, name)
+        elif old.value is not None and new.value is not None and old.value != new.value:
+            yield Movement("share", new.value > old.value, name)
+    broke, fixed = comparison.flips
+    yield from (Movement("cases", better) for better, number in ((True, fixed), (False, broke)) if number)
+    before, after = comparison.base.figures.requests.value, comparison.other.figures.requests.value
+    if before is not None and after is not None and abs(after - before) >= _LEAST_CHANGE_IN_ANSWERED:
+        yield Movement("requests", after > before)
+    if comparison.latency:
+        low, high = sorted(each.p50 for each in comparison.latency)
+        if high > low * _LATENCY_FACTOR and high - low >= _LATENCY_FLOOR_MS:
+            yield Movement("latency", comparison.latency[1].p50 == low)

@@ -1,0 +1,63 @@
+"""What is said of a suite, its cases and its breakdowns."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from proctor_site.analyse.explain.phrases import both_or_all
+from proctor_site.analyse.explain.verdicts import describe_conditions
+from proctor_site.analyse.runs.breakdowns import by_clean_up, by_field, by_reason
+from proctor_site.config.schema import SuiteConfig
+from proctor_site.model.figures import RunReport
+from proctor_site.model.runs import Case
+from proctor_site.model.suites import Breakdown, SuiteReport
+from proctor_site.wording import count, listed
+
+_MOST_ROWS = 60
+
+
+def explain_suite(suite: SuiteReport, config: SuiteConfig) -> SuiteReport:
+    cases = tuple(replace(case, summary=_summary(case.results)) for case in suite.cases)
+    return replace(suite, cases=cases, condition=_condition(config, suite.runs), breakdowns=_breakdowns(suite.runs))
+
+
+def _condition(config: SuiteConfig, runs: Sequence[RunReport]) -> str:
+    if config.pass_when:
+        return f"Pass condition: {describe_conditions(config.pass_when)}."
+    if all(run.run.recorded_pass is None for run in runs):
+        return "No pass condition is set."
+    exception = ", unless grading here failed a case that had passed" if config.graders else ""
+    return f"Verdicts are those recorded with each run{exception}."
+
+
+def _summary(results: Sequence[tuple[RunReport, Case]]) -> str:
+    if not results:
+        return "No current run has this case."
+    states = Counter("flaky" if case.flaky else case.status.value for _, case in results)
+    order = ("failed", "flaky", "not graded", "passed")
+    counts = listed([f"{states[state]} {state}" for state in order if states[state]])
+    if len(states) == 1:
+        runs = "the current run" if len(results) == 1 else f"{both_or_all(len(results))} current runs"
+        return f"{next(iter(states)).capitalize()} in {runs}."
+    return f"Of {count(len(results), 'current run')}: {counts}."
+
+
+def _breakdowns(runs: Sequence[RunReport]) -> tuple[Breakdown, ...]:
+    fields = "Answers with the field right, of those in which it was checked. A rejected answer has no fields to check."
+    clean_ups = "Answers that a normalizer changed or rejected, of all answers. The app would need the same clean-up."
+    reasons = dict(pair for run in runs for pair in run.run.phrases).get("reasons", "Reviewers' reasons")
+    found = [
+        Breakdown("Accuracy per field", fields, "Field", 1, by_field(runs)),
+        Breakdown("Clean-up needed", clean_ups, "Normalizer", 0, by_clean_up(runs)),
+        Breakdown(reasons, "Attempts with each reason, of all that were reviewed.", "Reason", 0, by_reason(runs)),
+    ]
+    return tuple(_capped(each) for each in found if each.rows)
+
+
+def _capped(breakdown: Breakdown) -> Breakdown:
+    if len(breakdown.rows) <= _MOST_ROWS:
+        return breakdown
+    by_use = sorted(breakdown.rows.items(), key=lambda row: -sum(ratio.denominator for ratio in row[1].values()))
+    explanation = f"{breakdown.explanation} These are the commonest {_MOST_ROWS} of {len(by_use):,}."
+    return replace(breakdown, explanation=explanation, rows=dict(by_use[:_MOST_ROWS]))

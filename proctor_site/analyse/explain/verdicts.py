@@ -1,0 +1,65 @@
+"""Pass conditions, and why a run met or missed them."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from proctor_site import wording
+from proctor_site.analyse.runs.conditions import measured, unmet_conditions
+from proctor_site.model.figures import Figures, RunReport
+from proctor_site.model.grades import Ratio
+
+_NAMES = {"score": "mean score", "pass_rate": "pass rate", "p95_ms": "p95 latency", "answered": "requests answered"}
+_RECORDED = {
+    True: "meets the pass condition that it was run with",
+    False: "misses the pass condition that it was run with",
+    None: "has no pass condition (set pass_when for the suite)",
+}
+
+
+def explain_verdict(run: RunReport, pass_when: Mapping[str, float]) -> RunReport:
+    return replace(run, verdict=replace(run.verdict, why=_why(run, pass_when)))
+
+
+def describe_conditions(pass_when: Mapping[str, float]) -> str:
+    return wording.listed([f"{_NAMES.get(key, key)} {_limit(key, bound)}" for key, bound in pass_when.items()], 20)
+
+
+def shortfalls(figures: Figures, pass_when: Mapping[str, float]) -> list[str]:
+    """A phrase for each condition that is missed."""
+    return [
+        f"{_NAMES.get(key, key)} is {_figure(key, measured(figures, key))}, needs {_limit(key, bound)}"
+        for key, bound in unmet_conditions(figures, pass_when).items()
+    ]
+
+
+def _why(report: RunReport, pass_when: Mapping[str, float]) -> str:
+    run, figures, verdict = report.run, report.figures, report.verdict
+    match verdict.ground:
+        case "nothing graded" if run.availability == "Available":
+            return f"has no graded case ({figures.requests} requests answered)"
+        case "nothing graded":
+            reason = f": {wording.shortened(run.availability_reason, 200)}" if run.availability_reason else ""
+            return f"has no graded case (the model was {run.availability.lower()}{reason})"
+        case "condition" if verdict.passed:
+            return f"meets its pass condition ({describe_conditions(pass_when)})"
+        case "condition":
+            return f"misses its pass condition ({'; '.join(shortfalls(figures, pass_when))})"
+        case "regraded":
+            return (
+                f"fails here where the device had passed, in {verdict.newly_failed} of its {figures.failed} failing "
+                "cases (set pass_when for the suite to say what is good enough)"
+            )
+    return _RECORDED[verdict.passed]
+
+
+def _figure(key: str, value: float | Ratio | None) -> str:
+    if value is None or isinstance(value, Ratio):
+        return str(value or "undefined")
+    return f"{value:,.10g} ms" if key == "p95_ms" else f"{value:.6g}"
+
+
+def _limit(key: str, bound: float) -> str:
+    if key == "p95_ms":
+        return f"at most {bound:,.10g} ms"
+    return f"at least {bound:.10g}" if key == "score" else f"at least {bound * 100:g}%"

@@ -1,0 +1,1 @@
+"""What each run, and each suite's current runs, add up to."""

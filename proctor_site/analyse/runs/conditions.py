@@ -1,0 +1,46 @@
+"""Whether a run meets its pass condition."""
+
+from collections.abc import Mapping
+
+from proctor_site.model.figures import Figures, Verdict
+from proctor_site.model.grades import Ratio, Status
+from proctor_site.model.runs import Case, Run
+from proctor_site.model.scoring import combined_status
+
+# A mean of thirds can fall a hair short of the bound that it equals.
+_ROUNDING = 1e-9
+
+
+def measured(figures: Figures, key: str) -> float | Ratio | None:
+    if key == "score":
+        return figures.mean_score
+    if key == "p95_ms":
+        return figures.latency.p95 if figures.latency else None
+    shares = {"pass_rate": Ratio(figures.passed, figures.graded), "answered": figures.requests}
+    ratio = shares.get(key) or figures.ratios.get(key)
+    return ratio if ratio and ratio.denominator else None
+
+
+def unmet_conditions(figures: Figures, pass_when: Mapping[str, float]) -> dict[str, float]:
+    """An undefined figure never meets a condition."""
+
+    def meets(key: str, bound: float) -> bool:
+        value = figure.value if isinstance(figure := measured(figures, key), Ratio) else figure
+        return value is not None and (value <= bound if key == "p95_ms" else value >= bound - _ROUNDING)
+
+    return {key: bound for key, bound in pass_when.items() if not meets(key, bound)}
+
+
+def device_status(case: Case) -> Status:
+    return combined_status(each.regrading.device_status if each.regrading else each.status for each in case.attempts)
+
+
+def verdict_of(run: Run, figures: Figures, pass_when: Mapping[str, float] | None, newly_failed: int) -> Verdict:
+    """`newly_failed` counts the cases that the device passed and grading here failed."""
+    if not figures.graded:
+        return Verdict(False, "nothing graded")
+    if pass_when:
+        return Verdict(not unmet_conditions(figures, pass_when), "condition")
+    if newly_failed and run.recorded_pass is not False:
+        return Verdict(False, "regraded", newly_failed)
+    return Verdict(run.recorded_pass, "recorded")
