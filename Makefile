@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 REAL_RUNS := $(firstword $(wildcard ../shared/proctor-runs) sample-runs/runs)
 
-.PHONY: demo test lint docs bench
+.PHONY: demo test lint docs bench alarms
 
 demo: .venv/.installed
 	$(BIN)/proctor-site build -c sample-runs/proctor-site.toml -o site --exit-zero
@@ -20,8 +20,11 @@ lint: .venv/.dev-installed
 docs: .venv/.dev-installed
 	$(BIN)/mkdocs build --strict
 
-bench: .venv/.dev-installed
+bench: .venv/.dev-installed alarms
 	$(BIN)/python -m benchmarks --real-runs $(REAL_RUNS)
+
+alarms: .venv/.dev-installed
+	$(BIN)/python -m benchmarks.alarms
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

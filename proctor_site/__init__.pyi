@@ -5,6 +5,7 @@ from .errors import InvalidFile, ProctorError, suggest
 from .installing import install_command
 from .model.addresses import slug
 from .model.comparisons import CaseChange, Comparison, Series
+from .model.events import Event
 from .model.figures import RunReport
 from .model.grades import Answer, Grade, Ratio, Rejected, Status
 from .model.report import Report
@@ -52,6 +53,7 @@ __all__ = [
     "Device",
     "DeviceError",
     "Environment",
+    "Event",
     "FieldDifference",
     "Finding",
     "Grade",

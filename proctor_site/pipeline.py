@@ -4,6 +4,7 @@ import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
@@ -46,7 +47,7 @@ def run_pipeline(request: Request, config: Config, output: Path | None, progress
         inputs = replace(inputs, warnings=(*inputs.warnings, *check_against_runs(config, inputs.runs)))
         progress("Comparing", 0, 0)
         inputs, public_config = protect(inputs, config)
-        report = analyse(inputs, public_config, site)
+        report = analyse(inputs, public_config, site, datetime.now(UTC))
         sizes = write_site(report, renderers, output, progress) if output else {}
         return replace(report, warnings=(*report.warnings, *host_warnings(sizes)))
 

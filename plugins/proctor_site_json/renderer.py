@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from proctor_site import Case, Comparison, Finding, Report, RunReport, SiteFiles
+from proctor_site import Case, Comparison, Event, Finding, Report, RunReport, SiteFiles
 from proctor_site_json import schema
 
 Shape = TypeVar("Shape", bound=msgspec.Struct)
@@ -42,7 +42,9 @@ def _document(report: Report) -> schema.ProctorSiteReport:
         variants=[_copy(schema.Variant, each, model=each.model or None) for each in report.variants],
         runs=[_run(report, run) for run in report.runs],
         comparisons=[_comparison(report, each) for each in report.comparisons if not each.bridging],
+        events=[_event(each) for each in report.events],
         changes=_findings(report.changes),
+        advice=_findings(each for suite in report.suites for each in suite.advice),
         findings=_findings(report.findings),
         limits=[str(limit) for limit in report.limits],
         skipped=[_copy(schema.Skipped, each) for each in report.skipped],
@@ -56,6 +58,19 @@ def _page(report: Report, page: str) -> str:
 
 def _findings(findings: Iterable[Finding]) -> list[schema.Finding]:
     return [_copy(schema.Finding, each, text=str(each.sentence)) for each in findings]
+
+
+def _event(event: Event) -> schema.Event:
+    return _copy(
+        schema.Event,
+        event,
+        since=event.since.id,
+        cause=[_copy(schema.Difference, each) for each in event.cause],
+        cases=[case.id for case in event.cases],
+        before=event.before and _copy(schema.Ratio, event.before),
+        after=event.after and _copy(schema.Ratio, event.after),
+        text=str(event.sentence),
+    )
 
 
 def _run(report: Report, each: RunReport) -> schema.Run:
@@ -83,6 +98,7 @@ def _run(report: Report, each: RunReport) -> schema.Run:
         latency=_copy(schema.Latency, figures.latency),
         ratios={name: _copy(schema.Ratio, ratio) for name, ratio in figures.ratios.items()},
         regraded=[each.cases[key].id for key in each.regraded],
+        graders={name: _copy(schema.GraderCounts, counts) for name, counts in figures.graders.items()},
     )
 
 
@@ -96,6 +112,7 @@ def _comparison(report: Report, comparison: Comparison) -> schema.Comparison:
             after=_counts(each.after),
             drift=each.drift,
             on_and_off=each.on_and_off,
+            flaky=each.flaky,
         )
         for each in comparison.changes
     ]

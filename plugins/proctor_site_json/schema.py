@@ -54,7 +54,7 @@ class Requests(Camel):
 
 
 class Latency(Camel):
-    """Milliseconds, by the nearest rank over graded attempts."""
+    """Milliseconds, by the nearest rank over graded attempts, or with none graded the answered ones."""
 
     p50: float | None
     p95: float | None
@@ -64,6 +64,14 @@ class Latency(Camel):
 class Ratio(Camel):
     numerator: int
     denominator: int
+
+
+class GraderCounts(Camel):
+    """Answers by one grader's verdict."""
+
+    passed: int
+    failed: int
+    not_graded: int
 
 
 class Run(Camel):
@@ -95,6 +103,7 @@ class Run(Camel):
     latency: Latency
     ratios: dict[str, Ratio]
     regraded: list[str]
+    graders: dict[str, GraderCounts]
 
 
 class Change(Camel):
@@ -109,6 +118,7 @@ class Change(Camel):
     after: tuple[int, int] | None
     drift: Literal["format", "content", "fencing"] | None
     on_and_off: bool
+    flaky: bool
 
 
 class Difference(Camel):
@@ -131,8 +141,30 @@ class Comparison(Camel):
     evidence: str
     flattery: str | None
     trade_off: str | None
+    movement: str | None
     differences: list[Difference]
     changes: list[Change]
+
+
+class Event(Camel):
+    """A moment at which a series really changed. `since` is the id of the first run that shows it.
+
+    `before` and `after` count the cases' passing attempts, the answers that have the format, or the failed requests.
+    `latencyMs` has the median before and after a change of speed.
+    """
+
+    kind: Literal["broke", "fixed", "slower", "faster", "format", "unanswered"]
+    certainty: Literal["confirmed", "suspected"]
+    suite: str
+    series: str
+    since: str
+    cause: list[Difference]
+    cases: list[str]
+    open: bool
+    before: Ratio | None
+    after: Ratio | None
+    latency_ms: tuple[float, float] | None
+    text: str
 
 
 class Finding(Camel):
@@ -162,7 +194,9 @@ class ProctorSiteReport(Camel):
     variants: list[Variant]
     runs: list[Run]
     comparisons: list[Comparison]
+    events: list[Event]
     changes: list[Finding]
+    advice: list[Finding]
     findings: list[Finding]
     limits: list[str]
     excluded: int

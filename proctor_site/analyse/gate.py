@@ -1,26 +1,57 @@
 """May this ship?"""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
 
 from proctor_site.analyse.compare.regressions import Regression, acceptance_of
+from proctor_site.analyse.yardstick import Measured
 from proctor_site.config.schema import GateConfig
+from proctor_site.config.selectors import selects
 from proctor_site.model.comparisons import Comparison
+from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
 from proctor_site.model.groups import grouped
 from proctor_site.model.inputs import Baseline
 from proctor_site.model.report import Failure
 
+_EVENT_GATES = {"slower": "slower", "format": "format-change"}
 
-def failures(
-    runs: Sequence[RunReport], regressions: Sequence[Regression], leading: Mapping[str, Comparison], config: GateConfig
-) -> Iterator[Failure]:
-    by_run = grouped(regressions, lambda regression: regression.run.id)
-    for run in (run for run in runs if run.gated):
+
+def failures(runs: Sequence[RunReport], measured: Measured, config: GateConfig) -> Iterator[Failure]:
+    """What is wrong with the gated runs."""
+    gated = [run for run in runs if run.gated]
+    regressions = grouped(measured.regressions, lambda regression: regression.run.id)
+    for event in measured.events:
+        yield from _about_event(event, config)
+    for run in gated:
         if run.verdict.passed is False:
-            yield Failure("condition", run, run)
-        for found in _about_cases(run, by_run.get(run.id, []), leading.get(run.id), config):
-            if keys := tuple(key for key in found.keys if not acceptance_of(config.accept, run, found.holder, key)):
-                yield Failure(found.kind, run, found.holder, keys)
+            yield Failure("condition", run)
+        answered = run.figures.requests.value
+        if config.min_answered is not None and run.figures.graded and (answered or 0) < config.min_answered:
+            yield Failure("min_answered", run)
+        for found in _about_cases(run, regressions.get(run.id, []), measured.leading.get(run.id), config):
+            holder = found.holder or run
+            if keys := tuple(key for key in found.keys if not acceptance_of(config.accept, run, holder, key)):
+                yield replace(found, keys=keys)
+    yield from _idle_graders(gated)
+
+
+def too_old(runs: Sequence[RunReport], config: GateConfig, now: datetime) -> Iterator[Failure]:
+    """With a baseline too: the question is whether the phones still report, not what a change did."""
+    if config.max_age_days is not None:
+        watched = (run for run in runs if run.current and not any(selects(each, run.run) for each in config.ignore))
+        for same in grouped(watched, lambda run: run.series_id).values():
+            oldest = min(same, key=lambda run: (run.misdated or not run.when, run.when or now))
+            if not oldest.when or oldest.misdated or now - oldest.when > timedelta(days=config.max_age_days):
+                yield Failure("max_age_days", oldest)
+
+
+def missing(runs: Sequence[RunReport], config: GateConfig) -> list[int]:
+    """The places in `require` of the selectors that have no current run."""
+    current = [run.run for run in runs if run.current]
+    return [index for index, each in enumerate(config.require) if not any(selects(each, run) for run in current)]
 
 
 def is_evaluated(runs: Sequence[RunReport], baseline: Baseline | None) -> bool:
@@ -29,15 +60,37 @@ def is_evaluated(runs: Sequence[RunReport], baseline: Baseline | None) -> bool:
     return any(run.gated or (run.current and not run.in_baseline) for run in runs)
 
 
+def _about_event(event: Event, config: GateConfig) -> Iterator[Failure]:
+    if not event.open:
+        return
+    if event.kind == "broke":
+        if "suspected-regression" in config.fail_on or (event.confirmed and "confirmed-regression" in config.fail_on):
+            for run, cases in grouped((case for case in event.cases if case.open), lambda case: case.latest).items():
+                # A night that graded nothing leaves the case with an earlier run, and the newest still answers for it.
+                if run.gated or event.latest.gated:
+                    yield Failure("broke", run, keys=tuple(case.key for case in cases), event=event)
+    elif event.confirmed and event.latest.gated and _EVENT_GATES.get(event.kind) in config.fail_on:
+        yield Failure(event.kind, event.latest, event=event)
+
+
 def _about_cases(
     run: RunReport, regressions: Sequence[Regression], comparison: Comparison | None, config: GateConfig
 ) -> Iterator[Failure]:
     if "regression" in config.fail_on:
-        yield Failure("regression", run, run, tuple(each.key for each in regressions))
+        yield Failure("regression", run, keys=tuple(each.key for each in regressions))
     elif "firm-regression" in config.fail_on:
-        yield Failure("firm-regression", run, run, tuple(each.key for each in regressions if each.firm))
+        yield Failure("firm-regression", run, keys=tuple(each.key for each in regressions if each.firm))
     if "not-graded" in config.fail_on:
-        yield Failure("not-graded", run, run, tuple(key for key, case in run.cases.items() if not case.graded))
+        yield Failure("not-graded", run, keys=tuple(key for key, case in run.cases.items() if not case.graded))
     if "removed-case" in config.fail_on and comparison and run.current:
         removed = tuple(change.key for change in comparison.changes if change.change == "removed")
-        yield Failure("removed-case", run, comparison.base, removed)
+        yield Failure("removed-case", run, keys=removed, holder=comparison.base)
+
+
+def _idle_graders(gated: Sequence[RunReport]) -> Iterator[Failure]:
+    """Graders that decided nothing, behind others that did. The shards of a run count together."""
+    for shards in grouped(gated, lambda run: run.whole or run.id).values():
+        counts = [(name, each) for run in shards for name, each in run.verdict.figures.graders.items()]
+        deciding = {name for name, each in counts if each.passed + each.failed}
+        for name in dict.fromkeys(name for name, _ in counts if deciding and name not in deciding):
+            yield Failure("idle grader", shards[0], grader=name)

@@ -1,62 +1,63 @@
 """From graded runs to the report."""
 
 from collections.abc import Sequence
-from itertools import chain
+from datetime import datetime
 
 from msgspec.structs import replace
 
 from proctor_site.analyse.compare import pairing
-from proctor_site.analyse.compare.history import find_series
-from proctor_site.analyse.compare.yardstick import measure
+from proctor_site.analyse.explain.advice import advice
 from proctor_site.analyse.explain.comparisons import explain_comparison
+from proctor_site.analyse.explain.events import importance, told
 from proctor_site.analyse.explain.findings import by_importance, suite_findings
-from proctor_site.analyse.explain.headline import headline
+from proctor_site.analyse.explain.gate import explain_gate
 from proctor_site.analyse.explain.limits import limits
 from proctor_site.analyse.explain.news import news
 from proctor_site.analyse.explain.phrases import run_in_full
-from proctor_site.analyse.explain.reasons import reasons_by_kind
 from proctor_site.analyse.explain.suites import explain_suite
 from proctor_site.analyse.explain.verdicts import explain_verdict
 from proctor_site.analyse.explain.warnings import warnings
-from proctor_site.analyse.gate import failures, is_evaluated
+from proctor_site.analyse.gate import failures
 from proctor_site.analyse.runs.reports import report_runs
 from proctor_site.analyse.runs.suites import report_suite, variant_order
+from proctor_site.analyse.yardstick import Measured, measure
 from proctor_site.config.schema import Config
+from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
 from proctor_site.model.groups import grouped
 from proctor_site.model.inputs import Inputs
-from proctor_site.model.report import CheckedOn, Gate, Report, Site
+from proctor_site.model.report import CheckedOn, Failure, Report, Site
 from proctor_site.wording import natural_order
 
 
-def analyse(inputs: Inputs, config: Config, site: Site) -> Report:
-    runs = tuple(
-        explain_verdict(run, config.suite(run.run.suite).pass_when or {}) for run in report_runs(inputs, config)
-    )
-    series = tuple(sorted(find_series(runs), key=lambda each: (natural_order(str(run_in_full(each.newest))), each.id)))
-    measured = measure(runs, series, inputs.baseline)
-    explained = {each: explain_comparison(each) for each in measured.comparisons}
-    leading = {run: explained[each] for run, each in measured.leading.items()}
-    compared = {each.base for each in measured.comparisons}
+def analyse(
+    inputs: Inputs, config: Config, site: Site, now: datetime, as_graded_before: tuple[Inputs, Config] | None = None
+) -> Report:
+    """`as_graded_before` has the same runs under the baseline's own config and graders, if those differ."""
+    runs, measured = _measure(inputs, config, now)
+    compared = {part for each in measured.comparisons for part in each.base.parts}
     runs = tuple(run for run in runs if not run.baseline_only or run in compared)
+    regraded = as_graded_before and _new_failures((inputs, config), as_graded_before, now)
+    gate = explain_gate(runs, measured, regraded, inputs, config.gate, now)
+    series = tuple(replace(each, events=_with_sentences(each.events)) for each in measured.series)
+    series = tuple(sorted(series, key=lambda each: (natural_order(str(run_in_full(each.newest))), each.id)))
 
     suites, side_by_side = [], []
+    flaky = {run: keys for each in series for run, keys in each.flaky.items()}
     by_suite = grouped(runs, lambda run: run.run.suite)
     for name in sorted(by_suite, key=natural_order):
-        keys = {each.key for each in measured.regressions if each.run.run.suite == name}
-        suite = explain_suite(report_suite(by_suite[name], inputs.graders.get(name, {}), keys), config.suite(name))
-        comparisons = list(map(explain_comparison, pairing.side_by_side(suite)))
-        suites.append(replace(suite, findings=suite_findings(suite, comparisons)))
+        broken = _broken(name, measured, config)
+        suite = explain_suite(report_suite(by_suite[name], inputs.graders.get(name, {}), broken), config.suite(name))
+        comparisons = list(map(explain_comparison, pairing.side_by_side(suite, flaky)))
+        suites.append(replace(suite, findings=suite_findings(suite, comparisons), advice=tuple(advice(suite))))
         side_by_side += comparisons
 
-    reasons = reasons_by_kind(list(failures(runs, measured.regressions, leading, config.gate)), leading, inputs)
-    evaluated = is_evaluated(runs, inputs.baseline)
-    summary = headline(reasons, evaluated, runs, measured.regressions, inputs, config.gate)
     return Report(
         title=config.title,
         site=site,
-        gate=Gate(not reasons, summary, tuple(chain(*reasons.values())), config.gate.fail_on, evaluated),
-        changes=news(leading, measured.regressions, config.gate.accept),
+        gate=gate,
+        events=_with_sentences(sorted(measured.events, key=importance), with_suite=len(suites) > 1),
+        changes=tuple(news(measured.events, measured.leading, series)),
         findings=by_importance([finding for suite in suites for finding in suite.findings]),
         suites=tuple(suites),
         checked_on=_checked_on(runs),
@@ -64,14 +65,55 @@ def analyse(inputs: Inputs, config: Config, site: Site) -> Report:
         variants=tuple(sorted({run.variant for run in runs}, key=variant_order)),
         runs=runs,
         series=series,
-        comparisons=(*explained.values(), *side_by_side),
-        leading=leading,
+        comparisons=(*measured.comparisons, *side_by_side),
+        leading=measured.leading,
         baseline=inputs.baseline.name if inputs.baseline else None,
         excluded=inputs.excluded,
         skipped=inputs.skipped,
         faults=inputs.faults,
         warnings=(*inputs.warnings, *warnings(runs, series, measured.unpaired, config.gate)),
     )
+
+
+def _measure(inputs: Inputs, config: Config, now: datetime) -> tuple[tuple[RunReport, ...], Measured]:
+    runs = tuple(
+        explain_verdict(run, config.suite(run.run.suite).conditions) for run in report_runs(inputs, config, now)
+    )
+    measured = measure(runs, inputs.baseline, config.gate.accept)
+    explained = {each: explain_comparison(each) for each in measured.comparisons}
+    leading = {run: explained[each] for run, each in measured.leading.items()}
+    return runs, replace(measured, comparisons=list(explained.values()), leading=leading)
+
+
+def _new_failures(new: tuple[Inputs, Config], old: tuple[Inputs, Config], now: datetime) -> list[Failure]:
+    """What the gate would fail in the baseline's runs once this change is merged, and does not fail without it."""
+    baseline = new[0].baseline
+
+    def on_main(inputs: Inputs, config: Config) -> list[Failure]:
+        runs = tuple(run for run in inputs.runs if run.id not in inputs.baseline_only)
+        alone = replace(inputs, runs=runs, baseline=None, baseline_only=frozenset())
+        found = failures(*_measure(alone, config, now), config.gate)
+        return [each for each in found if baseline and each.run.id in baseline.run_ids]
+
+    known = {(each.kind, each.run.id, each.grader, key) for each in on_main(*old) for key in each.keys or [None]}
+    fresh = (
+        (each, [key for key in each.keys or [None] if (each.kind, each.run.id, each.grader, key) not in known])
+        for each in on_main(*new)
+    )
+    return [replace(each, keys=tuple(filter(None, keys)), by_new_grading=True) for each, keys in fresh if keys]
+
+
+def _with_sentences(events: Sequence[Event], with_suite: bool = False) -> tuple[Event, ...]:
+    return tuple(replace(event, sentence=told([event], with_suite)) for event in events)
+
+
+def _broken(suite: str, measured: Measured, config: Config) -> set[str]:
+    """The keys of the cases that broke and are still open, and of any others that the gate calls regressions."""
+    events = [*measured.events, *(event for series in measured.series for event in series.events)]
+    breaks = (each for each in events if each.suite == suite and each.kind == "broke" and each.confirmed)
+    any_counts, firm_counts = (name in config.gate.fail_on for name in ("regression", "firm-regression"))
+    gated = (each for each in measured.regressions if any_counts or (firm_counts and each.firm))
+    return {c.key for e in breaks for c in e.cases if c.open} | {r.key for r in gated if r.run.run.suite == suite}
 
 
 def _checked_on(runs: Sequence[RunReport]) -> tuple[CheckedOn, ...]:

@@ -41,7 +41,7 @@ def command(base: Path, other: Path, config_file: Path | None, skip_invalid: boo
     comparisons = [each for each in report.comparisons if each.kind == "baseline"]
     for comparison in comparisons:
         _print_comparison(comparison)
-    _print_the_rest(report, {each.other for each in comparisons}, base, other)
+    _print_the_rest(report, {part for each in comparisons for part in each.other.parts}, base, other)
 
 
 def _print_the_rest(report: Report, compared: set[RunReport], base: Path, other: Path) -> None:
@@ -83,6 +83,10 @@ def _print_comparison(comparison: Comparison) -> None:
 def _change_line(change: CaseChange) -> str:
     sides = (change.before, change.after)
     counts = " → ".join(f"{case.passed}/{case.graded}" for case in sides if case)
-    marks = ["firm" if change.firm else "", "format only" if change.drift == "format" else change.drift or ""]
+    marks = [
+        "firm" * change.firm,
+        "flaky" * change.flaky,
+        "format only" if change.drift == "format" else change.drift or "",
+    ]
     answers = " → ".join(f'"{wording.shortened(answer, 70)}"' for answer in change.answers if answer is not None)
     return "  ".join(filter(None, [change.id, counts, *marks, answers]))

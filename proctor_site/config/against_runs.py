@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
 from proctor_site.config.file import BUILT_IN_CONDITIONS
-from proctor_site.config.schema import Config
+from proctor_site.config.schema import GRADER, Config
 from proctor_site.config.selectors import idle_selectors
 from proctor_site.errors import ProctorError, suggest
+from proctor_site.model.grades import Status
 from proctor_site.model.runs import Run
 
 
@@ -22,7 +23,7 @@ def check_against_runs(config: Config, runs: Sequence[Run]) -> Iterator[str]:
             continue
         if suite.normalizers and not suite.graders:
             yield f"Suite '{name}' has normalizers but no graders, so the device's verdicts stand."
-        if named := [key for key in suite.pass_when or () if key not in BUILT_IN_CONDITIONS]:
+        if named := [key for key in suite.conditions if key not in BUILT_IN_CONDITIONS]:
             _check_ratio_names(name, named, [run for run in runs if run.suite == name], bool(suite.graders))
     yield from idle_selectors("gate.ignore", config.gate.ignore, runs)
     yield from idle_selectors("gate.accept", config.gate.accept, runs)
@@ -39,6 +40,16 @@ def _check_ratio_names(suite: str, names: list[str], runs: list[Run], regraded: 
     valid = [*BUILT_IN_CONDITIONS, *ratios]
     # Where a grader may simply have had nothing to count, the ratio is undefined rather than unknown.
     knowable = bool(ratios) or (bool(results) and not regraded)
+    graders = {result.name for result in results}
     for name in names:
-        if name not in ratios and (knowable or get_close_matches(name, valid, 1, 0.75)):
+        if name.startswith(GRADER):
+            if (
+                graders
+                and (grader := name.removeprefix(GRADER)) not in graders
+                and any(not r.here or r.status is not Status.FAILED for r in results)
+            ):
+                raise ProctorError(
+                    f"no run has the grader '{grader}' of `suites.{suite}.pass_when`. {suggest(grader, graders)}"
+                )
+        elif name not in ratios and (knowable or get_close_matches(name, valid, 1, 0.75)):
             raise ProctorError(f"unknown key '{name}' in `suites.{suite}.pass_when`. {suggest(name, valid)}")

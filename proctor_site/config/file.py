@@ -1,13 +1,12 @@
 """Finding the config, and the checks that its types cannot express."""
 
 import re
-from collections.abc import Mapping
 from math import inf
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from proctor_site.config.schema import Acceptance, Config, RedactPattern, Selector
+from proctor_site.config.schema import Acceptance, Config, PassWhen, RedactPattern, Selector, flat_conditions
 from proctor_site.config.toml import convert, read_toml
 from proctor_site.errors import ProctorError, suggest
 
@@ -36,22 +35,30 @@ def load_config(path: Path | None = None) -> Config:
     return replace(config, folder=path.parent)
 
 
-def check_pass_when(conditions: Mapping[str, float] | None, place: str) -> None:
+def check_pass_when(pass_when: PassWhen | None, place: str) -> None:
     """Keys beyond the built-in ones are names of ratios, which only the runs can confirm."""
-    if conditions is not None and not conditions:
+    conditions = flat_conditions(pass_when or {})
+    for key, bound in (pass_when or {}).items():
+        if isinstance(bound, dict) and key != "graders":
+            raise ProctorError(
+                f"{place}: only `graders` takes a table, as in graders = {{ exactMatch = 0.8 }}, not '{key}'."
+            )
+    if pass_when is not None and not conditions:
         raise ProctorError(f"{place} is empty. Give a condition, such as {{ score = 0.8 }}, or remove it.")
-    for key, bound in (conditions or {}).items():
+    for key, bound in conditions.items():
         if key == "p95_ms":
             if not 0 <= bound < inf:
                 raise ProctorError(f"{place}: p95_ms must be a number of milliseconds, not {bound:g}.")
         elif not 0 <= bound <= 1:
-            hint = "Write 0.8 for 80%." if key in BUILT_IN_CONDITIONS else suggest(key, BUILT_IN_CONDITIONS)
+            hint = (
+                "Write 0.8 for 80%." if key in BUILT_IN_CONDITIONS or "." in key else suggest(key, BUILT_IN_CONDITIONS)
+            )
             raise ProctorError(f"{place}: '{key}' must be a share from 0 to 1, not {bound:g}. {hint}")
 
 
 def _check_selectors(config: Config, path: Path) -> None:
     lists = {"exclude": config.exclude, "gate.ignore": config.gate.ignore, "gate.accept": config.gate.accept}
-    for key, selectors in lists.items():
+    for key, selectors in (lists | {"gate.require": config.gate.require}).items():
         for index, selector in enumerate(selectors):
             if selector == Selector() or (
                 isinstance(selector, Acceptance) and selector == Acceptance(why=selector.why)

@@ -5,12 +5,25 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-FailOn = Literal["regression", "firm-regression", "not-graded", "removed-case"]
+FailOn = Literal[
+    "confirmed-regression",
+    "suspected-regression",
+    "slower",
+    "format-change",
+    "regression",
+    "firm-regression",
+    "not-graded",
+    "removed-case",
+    "not-evaluated",
+]
 SeriesField = Literal["suite", "prompt", "platform", "backend", "device", "model", "os"]
 RedactKind = Literal["email", "phone", "token"]
 
 # A name, or a table of `use` (the name) and its options.
 Use = str | dict[str, Any]
+# Bounds by the name of a figure. The key `graders` holds a table of them, by the name of a grader.
+PassWhen = dict[str, float | dict[str, float]]
+GRADER = "graders."
 
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -31,6 +44,7 @@ class Selector(Section, frozen=True, kw_only=True):
 
 class Acceptance(Selector, frozen=True, kw_only=True):
     case: str | None = None
+    event: Literal["slower", "format", "unanswered"] | None = None
     why: str = ""
 
 
@@ -38,8 +52,20 @@ class SuiteConfig(Section, frozen=True, kw_only=True):
     normalizers: tuple[Use, ...] = ()
     graders: tuple[Use, ...] = ()
     device_graders: bool = True
-    pass_when: dict[str, float] | None = None
+    pass_when: PassWhen | None = None
     publish: Literal["everything", "verdicts"] = "everything"
+
+    @property
+    def conditions(self) -> dict[str, float]:
+        return flat_conditions(self.pass_when or {})
+
+
+def flat_conditions(pass_when: PassWhen) -> dict[str, float]:
+    tables = (
+        {f"{key}.{name}": each for name, each in bound.items()} if isinstance(bound, dict) else {key: bound}
+        for key, bound in pass_when.items()
+    )
+    return {key: bound for table in tables for key, bound in table.items()}
 
 
 class GateConfig(Section, frozen=True, kw_only=True):
@@ -47,6 +73,9 @@ class GateConfig(Section, frozen=True, kw_only=True):
     scope: Literal["current", "all"] = "current"
     ignore: tuple[Selector, ...] = ()
     accept: tuple[Acceptance, ...] = ()
+    require: tuple[Selector, ...] = ()
+    max_age_days: Annotated[int, Meta(ge=1, le=100_000)] | None = None
+    min_answered: Annotated[float, Meta(ge=0, le=1)] | None = None
 
 
 class RedactPattern(Section, frozen=True, kw_only=True):

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from proctor_site.model.figures import Interval, Latency, RunReport
+from proctor_site.model.events import Event
+from proctor_site.model.figures import Difference, Interval, Latency, RunReport
 from proctor_site.model.grades import Ratio, Status
 from proctor_site.model.runs import Case
 
@@ -17,16 +18,8 @@ Change = Literal[
 Drift = Literal["format", "content", "fencing"]
 
 
-class Difference(Struct, frozen=True):
-    """One thing that was set up differently for two runs, such as the model or the OS."""
-
-    what: str
-    before: str
-    after: str
-
-
 class CaseChange(Struct, frozen=True):
-    """`before` is None for an added case, and `after` for a removed one."""
+    """`before` is None for an added case, and `after` for a removed one. A `flaky` case is known to vary by chance."""
 
     key: str
     id: str
@@ -37,6 +30,7 @@ class CaseChange(Struct, frozen=True):
     firm: bool = False
     drift: Drift | None = None
     on_and_off: bool = False
+    flaky: bool = False
 
     @property
     def answers(self) -> tuple[str | None, str | None]:
@@ -104,6 +98,7 @@ class CaseHistory(Struct, frozen=True):
     update: tuple[Difference, ...] = ()
     firm: bool = False
     recovered_at: int | None = None
+    removed: bool = False
 
     @property
     def on_and_off(self) -> bool:
@@ -111,11 +106,13 @@ class CaseHistory(Struct, frozen=True):
         return self.failing_since is not None and self.recovered_at is not None
 
 
-class Series(Struct, frozen=True, eq=False):
+class Series(Struct, frozen=True, kw_only=True, eq=False):
     """One thing watched over time.
 
-    `timeline` has the runs whose order is known, oldest first; undated and tied ones are in `runs` alone.
-    `updates` has, by run id, the changes of OS and model since the run before.
+    `timeline` has the runs whose order is known, oldest first; with shards joined; the others are in `runs` alone.
+    By run id, `updates` has the changes of OS and model since the run before, and `flaky` the cases that varied by
+    chance at the time. Two phones of one model show as a failing run that is `hidden` by one a few minutes later,
+    or as a series that `goes_back` to a version. It is `mixed` when that keeps happening.
     """
 
     id: str
@@ -125,6 +122,11 @@ class Series(Struct, frozen=True, eq=False):
     timeline: tuple[RunReport, ...]
     updates: Mapping[str, tuple[Difference, ...]]
     cases: Mapping[str, CaseHistory]
+    hidden: RunReport | None
+    goes_back: bool
+    mixed: bool
+    events: tuple[Event, ...] = ()
+    flaky: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
     @property
     def newest(self) -> RunReport:

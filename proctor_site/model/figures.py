@@ -1,6 +1,7 @@
 """What is known about one run once it has been analysed."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
@@ -18,7 +19,7 @@ class Interval(Struct, frozen=True):
 
 
 class Latency(Struct, frozen=True):
-    """Milliseconds by the nearest rank, over `count` graded attempts."""
+    """Milliseconds by the nearest rank, over `count` graded attempts, or with none graded the answered ones."""
 
     p50: float
     p95: float
@@ -34,6 +35,14 @@ class PassK(Struct, frozen=True):
     cases: int
 
 
+class GraderCounts(Struct, frozen=True):
+    """Answers by one grader's verdict. One that a normalizer rejected has failed every grader configured here."""
+
+    passed: int
+    failed: int
+    not_graded: int
+
+
 class Figures(Struct, frozen=True):
     """`passed`, `failed` and `not_graded` count cases; `requests` counts answered attempts. None is undefined."""
 
@@ -46,6 +55,7 @@ class Figures(Struct, frozen=True):
     requests: Ratio
     latency: Latency | None
     ratios: Mapping[str, Ratio]
+    graders: Mapping[str, GraderCounts]
 
     @property
     def graded(self) -> int:
@@ -66,12 +76,24 @@ class Figures(Struct, frozen=True):
 
 
 class Verdict(Struct, frozen=True):
-    """`passed` is None for a run with no pass condition. `why` completes a sentence that begins with the run."""
+    """`passed` is None for a run with no pass condition. `why` completes a sentence that begins with the run.
+
+    `figures` are what it rests on: the run's own, or for a partial rerun the whole suite's with the new results.
+    """
 
     passed: bool | None
-    ground: Literal["nothing graded", "condition", "regraded", "recorded"]
+    ground: Literal["nothing graded", "condition", "regraded", "graded here", "recorded"]
+    figures: Figures
     newly_failed: int = 0
     why: str = ""
+
+
+class Difference(Struct, frozen=True):
+    """One thing that was set up differently for two runs, such as the model or the OS."""
+
+    what: str
+    before: str
+    after: str
 
 
 class Variant(Struct, frozen=True):
@@ -91,6 +113,9 @@ class RunReport(Struct, frozen=True, kw_only=True, eq=False):
     `label` is the variant's, with a `qualifier` such as the device where one is needed to tell runs apart. `cases`
     are under the keys that pair them across runs. `regraded` has the device's status of each case whose status
     differs here. A `baseline_only` run was read for comparison alone.
+
+    `when` is its start, if that can order it; a `misdated` run's clock is wrong. The files of one run share a `whole`,
+    and history joins them into a run that has `shards`. A `partial` run repeats only some of the suite's cases.
     """
 
     run: Run
@@ -108,7 +133,19 @@ class RunReport(Struct, frozen=True, kw_only=True, eq=False):
     verdict: Verdict
     cases: Mapping[str, Case]
     regraded: Mapping[str, str]
+    when: datetime | None
+    misdated: bool
+    whole: str | None
+    partial: bool
+    shards: tuple["RunReport", ...] = ()
 
     @property
     def id(self) -> str:
         return self.run.id
+
+    @property
+    def parts(self) -> tuple["RunReport", ...]:
+        return self.shards or (self,)
+
+    def part_with(self, key: str) -> "RunReport":
+        return next(part for part in self.parts if key in part.cases)

@@ -45,3 +45,4 @@ class Inputs(Struct, frozen=True, kw_only=True):
     faults: tuple[PluginFault, ...] = ()
     graders: dict[str, dict[str, str]] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()

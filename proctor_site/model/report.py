@@ -6,6 +6,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from proctor_site.model.comparisons import Comparison, Series
+from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport, Variant
 from proctor_site.model.inputs import PluginFault, SkippedFile
 from proctor_site.model.runs import Environment
@@ -14,12 +15,15 @@ from proctor_site.model.suites import SuiteReport
 
 
 class Failure(Struct, frozen=True):
-    """One thing that fails the gate. `keys` are cases of `holder`: the run itself, unless they were removed."""
+    """One thing about a run that fails the gate. `keys` are its cases, or those of a `holder` that it has lost."""
 
     kind: str
     run: RunReport
-    holder: RunReport
     keys: tuple[str, ...] = ()
+    holder: RunReport | None = None
+    event: Event | None = None
+    grader: str = ""
+    by_new_grading: bool = False
 
 
 class Reason(Struct, frozen=True):
@@ -27,6 +31,7 @@ class Reason(Struct, frozen=True):
 
     sentence: Sentence
     accept: tuple[str, ...] = ()
+    event: Event | None = None
 
     def __str__(self) -> str:
         remedy = f" To accept this, add under [gate]: accept = [{', '.join(self.accept)}]" if self.accept else ""
@@ -34,13 +39,20 @@ class Reason(Struct, frozen=True):
 
 
 class Gate(Struct, frozen=True):
-    """`evaluated` is false when a baseline already holds every run, so that nothing was judged."""
+    """`evaluated` is false when a baseline already holds every run, so that nothing was judged.
+
+    The first of the `sentences` gives the reason for the verdict, and the others what it would otherwise hide.
+    """
 
     passed: bool
-    summary: str
+    sentences: tuple[str, ...]
     reasons: tuple[Reason, ...]
     fail_on: tuple[str, ...]
     evaluated: bool
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.sentences)
 
     @property
     def title(self) -> str:
@@ -77,15 +89,16 @@ class Site(Struct, frozen=True):
 
 
 class Report(Struct, frozen=True, kw_only=True, eq=False):
-    """`runs` are oldest first. `changes` say what moved since the previous runs, or since the baseline.
+    """`runs` are oldest first. `events` are most important first, and `changes` tell the recent and open ones.
 
-    `leading` has, by run id, the comparison that says so: with the baseline if there is one, or else with the run
+    `leading` has, by run id, the comparison that counts: with the baseline if there is one, or else with the run
     before. `limits` are what the report does not show.
     """
 
     title: str
     site: Site
     gate: Gate
+    events: tuple[Event, ...]
     changes: tuple[Finding, ...]
     findings: tuple[Finding, ...]
     suites: tuple[SuiteReport, ...]

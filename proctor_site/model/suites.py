@@ -58,7 +58,7 @@ class SuiteReport(Struct, frozen=True, kw_only=True, eq=False):
     """`runs` are the current ones. `cases` come in order of the attention that they need.
 
     `superseded` has the last run of each variant with no current one. `graders` are those applied here, each
-    with its description.
+    with its description. `advice` says which prompt and variant do best.
     """
 
     name: str
@@ -69,6 +69,7 @@ class SuiteReport(Struct, frozen=True, kw_only=True, eq=False):
     superseded: tuple[RunReport, ...]
     cases: tuple[CaseReport, ...]
     findings: tuple[Finding, ...] = ()
+    advice: tuple[Finding, ...] = ()
     confusions: tuple[Confusion, ...]
     breakdowns: tuple[Breakdown, ...] = ()
     condition: str = ""

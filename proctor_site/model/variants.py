@@ -33,7 +33,7 @@ def _label_forms(where: Environment) -> list[str]:
     model, backend, platform = (wording.shortened(text, 60) for text in (where.model, where.backend, where.platform))
     short_model = _FINE_PRINT.sub("", model) or "unknown model"
     simulator = "simulator" if is_simulator(where) else ""
-    channel = found[1] if (found := _CHANNEL.search(backend)) else ""
+    channel = channel_of(where)
     backend_tail = backend.rpartition(" ")[2]
     forms = [
         (short_model, channel if model else backend_tail, simulator),
@@ -47,3 +47,8 @@ def _label_forms(where: Environment) -> list[str]:
 
 def is_simulator(where: Environment) -> bool:
     return bool(re.search("simulator|emulator|sdk_gphone", f"{where.platform} {where.device}", re.IGNORECASE))
+
+
+def channel_of(where: Environment) -> str:
+    """Stable, preview or nothing. Only the backend tells them apart."""
+    return found[1] if (found := _CHANNEL.search(where.backend)) else ""

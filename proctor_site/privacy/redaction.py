@@ -41,7 +41,8 @@ def _config(config: Config, redactor: Redactor) -> Config:
         redactor.text(name): replace(suite, pass_when=redactor.everything(suite.pass_when))
         for name, suite in config.suites.items()
     }
-    gate = replace(config.gate, accept=accept, ignore=both_ways(config.gate.ignore))
+    require = tuple(replace(redactor.everything(each), run=each.run) for each in config.gate.require)
+    gate = replace(config.gate, accept=accept, ignore=both_ways(config.gate.ignore), require=require)
     return replace(config, title=redactor.text(config.title), gate=gate, suites=suites)
 
 

@@ -13,7 +13,7 @@ from proctor_site.run.suite import Suite
 def doubts_about_suite(suite: Suite) -> Iterator[str]:
     if not suite.grading.graders:
         yield 'The suite has no `graders`, so its answers are recorded but not graded. Try graders = ["exactMatch"].'
-    for key in suite.grading.pass_when or ():
+    for key in suite.grading.conditions:
         if key not in BUILT_IN_CONDITIONS and (near := get_close_matches(key, BUILT_IN_CONDITIONS, cutoff=0.75)):
             yield f"`pass_when.{key}` is taken as the name of a grader's ratio. Did you mean '{near[0]}'?"
 

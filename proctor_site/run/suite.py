@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from proctor_site.config.file import check_pass_when
-from proctor_site.config.schema import Section, SuiteConfig, Use
+from proctor_site.config.schema import PassWhen, Section, SuiteConfig, Use
 from proctor_site.config.toml import convert, read_toml
 from proctor_site.errors import InvalidFile, ProctorError, suggest
 from proctor_site.model.runs import Sampling
@@ -47,7 +47,7 @@ class _SuiteTable(Section, frozen=True, kw_only=True):
     graders: tuple[Use, ...] = ()
     repeat: int = 1
     sampling: _SamplingTable = _SamplingTable()
-    pass_when: dict[str, float] | None = None
+    pass_when: PassWhen | None = None
 
 
 class Suite(Struct, frozen=True, kw_only=True):

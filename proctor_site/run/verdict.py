@@ -24,7 +24,7 @@ class Examiner:
         plan = plan_grading(suite.name, suite.grading, registry, folder)
         expected = sorted({case.expected for case in suite.cases if case.expected is not None})
         self._grader = SuiteGrader(plan, expected, cache, progress)
-        self._pass_when = suite.grading.pass_when
+        self._pass_when = suite.grading.conditions
 
     def verdict(self, run: Run) -> tuple[Run, tuple[str, ...]]:
         """The graded run, and why it did not pass."""

@@ -15,6 +15,11 @@ def answer_form(attempt: Attempt) -> AnswerForm | None:
     return attempt.form if attempt.form or attempt.output is None else _form_of(attempt.output)
 
 
+def answer_shape(attempt: Attempt) -> tuple[bool, bool, bool] | None:
+    """Whether it is fenced, structured and prose."""
+    return (form.fenced, form.structured, form.prose) if (form := answer_form(attempt)) else None
+
+
 @lru_cache(maxsize=8192)
 def _form_of(text: str) -> AnswerForm:
     bare = strip_fences(text).strip()

@@ -12,6 +12,7 @@ from proctor_site.model.grades import Status
 from proctor_site.model.runs import Case
 
 _ORDER: tuple[Change, ...] = get_args(Change)
+_BY_SHARE = ("regressed", "improved", "disagrees", "shifted")
 
 
 class CaseChanges(Struct, frozen=True):
@@ -26,7 +27,9 @@ def is_edited(before: Case, after: Case) -> bool:
     return before.input != after.input or before.expected != after.expected
 
 
-def case_changes(kind: ComparisonKind, base: RunReport, other: RunReport, on_and_off: frozenset[str]) -> CaseChanges:
+def case_changes(
+    kind: ComparisonKind, base: RunReport, other: RunReport, flaky: frozenset[str], on_and_off: frozenset[str]
+) -> CaseChanges:
     sampled = not (base.run.sampling.temperature == other.run.sampling.temperature == 0)
     changes: list[CaseChange] = []
     paired = []
@@ -36,7 +39,8 @@ def case_changes(kind: ComparisonKind, base: RunReport, other: RunReport, on_and
         page = addresses.case_page(other.run.suite, key)
         before, after = base.cases.get(key), other.cases.get(key)
         firm = change == "regressed" and case.fails_firmly
-        changes.append(CaseChange(key, case.id, page, change, before, after, firm, drift, key in on_and_off))
+        by_chance = change in _BY_SHARE and (key in flaky or bool(before and before.flaky))
+        changes.append(CaseChange(key, case.id, page, change, before, after, firm, drift, key in on_and_off, by_chance))
 
     for key, after in other.cases.items():
         before = base.cases.get(key)
@@ -58,7 +62,7 @@ def case_changes(kind: ComparisonKind, base: RunReport, other: RunReport, on_and
             elif drift:
                 note(key, after, "drifted", drift)
     for key, before in base.cases.items():
-        if key not in other.cases:
+        if key not in other.cases and not other.partial:
             note(key, before, "removed")
-    changes.sort(key=lambda each: (_ORDER.index(each.change), not each.firm, each.drift == "format"))
+    changes.sort(key=lambda each: (_ORDER.index(each.change), each.flaky, not each.firm, each.drift == "format"))
     return CaseChanges(tuple(changes), paired, varying)

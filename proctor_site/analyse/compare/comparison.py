@@ -17,10 +17,14 @@ _PASSED, _FAILED = Status.PASSED, Status.FAILED
 
 
 def compare(
-    kind: ComparisonKind, base: RunReport, other: RunReport, on_and_off: frozenset[str] = frozenset()
+    kind: ComparisonKind,
+    base: RunReport,
+    other: RunReport,
+    flaky: frozenset[str] = frozenset(),
+    on_and_off: frozenset[str] = frozenset(),
 ) -> Comparison:
-    """`on_and_off` has the keys of the cases that failed and recovered earlier in the series."""
-    found = case_changes(kind, base, other, on_and_off)
+    """`flaky` has the keys of the cases that vary by chance, and `on_and_off` of those that failed and recovered."""
+    found = case_changes(kind, base, other, flaky, on_and_off)
     paired = found.paired
     flips = Counter((before.status, after.status) for before, after in paired)
     broke, fixed = flips[_PASSED, _FAILED], flips[_FAILED, _PASSED]
@@ -35,7 +39,7 @@ def compare(
         page=addresses.comparison_page(kind, base.id, other.id),
         differences=setup_differences(base.run, other.run),
         changes=found.changes,
-        unchanged=len(base.cases.keys() | other.cases.keys()) - len(found.changes),
+        unchanged=len(other.cases if other.partial else base.cases.keys() | other.cases.keys()) - len(found.changes),
         varying=found.varying,
         paired=len(paired),
         score_delta=mean(_score_change(*pair) for pair in paired),

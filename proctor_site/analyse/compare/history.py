@@ -1,31 +1,47 @@
 """Series: runs in order, the updates between them, and each case's course."""
 
-from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from datetime import timedelta
+from itertools import groupby, pairwise
 
 from proctor_site.analyse.compare.changes import is_edited
+from proctor_site.analyse.runs.reports import whole_runs
 from proctor_site.analyse.runs.setups import hides_its_model, setup_differences
 from proctor_site.model import addresses
-from proctor_site.model.comparisons import CaseHistory, Difference, Series
-from proctor_site.model.figures import RunReport
+from proctor_site.model.comparisons import CaseHistory, Series
+from proctor_site.model.figures import Difference, RunReport
+from proctor_site.model.grades import Status
 from proctor_site.model.groups import grouped
-from proctor_site.model.identity import start_order
 from proctor_site.model.runs import Case
 
+_MINUTES_APART = timedelta(minutes=15)
 
-def find_series(runs: Sequence[RunReport]) -> tuple[Series, ...]:
+
+def find_series(runs: Sequence[RunReport]) -> list[Series]:
     members = grouped((run for run in runs if not run.baseline_only), lambda run: run.series_id)
-    return tuple(_series(series_id, tuple(each)) for series_id, each in members.items())
+    return [series_of(same, tuple(whole_runs(run for run in same if run.whole))) for same in members.values()]
 
 
-def _series(series_id: str, runs: tuple[RunReport, ...]) -> Series:
-    starts = Counter(start_order(each.run) for each in runs)
-    timeline = tuple(each for each in runs if each.run.started_at and starts[start_order(each.run)] == 1)
-    updates = _updates(timeline)
+def series_of(runs: Sequence[RunReport], timeline: tuple[RunReport, ...]) -> Series:
     keys = dict.fromkeys(key for run in reversed(timeline) for key in run.cases) if len(timeline) > 1 else {}
-    cases = {key: _case_history(timeline, tuple([run.cases.get(key) for run in timeline])) for key in keys}
-    return Series(series_id, addresses.series_page(series_id), runs[0].run.suite, runs, timeline, updates, cases)
+    last_full = max((index for index, run in enumerate(timeline) if not run.partial), default=0)
+    clashes, last = _clashes(timeline), runs[-1]
+    hidden = next((old for old, new in clashes if new is timeline[-1] and _hides(new, old)), None)
+    returns = max(_returns(timeline, "model"), _returns(timeline, "os"))
+    return Series(
+        id=last.series_id,
+        page=addresses.series_page(last.series_id),
+        suite=last.run.suite,
+        runs=tuple(runs),
+        timeline=timeline,
+        updates=_updates(timeline),
+        cases={
+            key: _case_history(timeline, tuple([run.cases.get(key) for run in timeline]), last_full) for key in keys
+        },
+        hidden=hidden,
+        goes_back=returns > 0,
+        mixed=max(returns, len(clashes)) > 1,
+    )
 
 
 def _updates(timeline: Sequence[RunReport]) -> dict[str, tuple[Difference, ...]]:
@@ -35,7 +51,38 @@ def _updates(timeline: Sequence[RunReport]) -> dict[str, tuple[Difference, ...]]
     return {run: found for run, found in updates.items() if found}
 
 
-def _case_history(timeline: Sequence[RunReport], results: tuple[Case | None, ...]) -> CaseHistory:
+def _returns(timeline: Sequence[RunReport], field: str) -> int:
+    """Versions only go forward, so a series that returns to one is probably two phones of one model."""
+    # An unavailable model has no version, which is no going back.
+    versions = [each for each, _ in groupby(filter(None, (getattr(run.run.environment, field) for run in timeline)))]
+    return len(versions) - len(set(versions))
+
+
+def _clashes(timeline: Sequence[RunReport]) -> list[tuple[RunReport, RunReport]]:
+    """Runs that start minutes apart, and disagree outright. A longer burst is somebody at work on one phone."""
+    bursts: list[list[RunReport]] = []
+    for run in (run for run in timeline if not run.partial):
+        last = bursts[-1][-1].when if bursts else None
+        if last and run.when and abs(run.when - last) <= _MINUTES_APART:
+            bursts[-1].append(run)
+        else:
+            bursts.append([run])
+    found = (
+        next(((old, burst[-1]) for old in burst[:-1] if _hides(burst[-1], old) or _hides(old, burst[-1])), None)
+        for burst in bursts
+        if 1 < len(burst) <= 4
+    )
+    return [pair for pair in found if pair]
+
+
+def _hides(good: RunReport, bad: RunReport) -> bool:
+    passing = {key for key, case in good.cases.items() if case.status is Status.PASSED}
+    lost = sum(not bad.cases[key].passed for key in passing & bad.cases.keys() if bad.cases[key].graded)
+    verdicts_differ = bad.verdict.passed is False and good.verdict.passed is not False
+    return lost >= (1 if verdicts_differ else max(2, len(passing) / 10))
+
+
+def _case_history(timeline: Sequence[RunReport], results: tuple[Case | None, ...], last_full: int) -> CaseHistory:
     previous: Case | None = None
     last_passed = failing_since = recovered_at = None
     firm = False
@@ -55,7 +102,8 @@ def _case_history(timeline: Sequence[RunReport], results: tuple[Case | None, ...
             if failing_since and recovered_at is None:
                 recovered_at = index
             last_passed, failing_since, firm = timeline[index], None, False
-    if failing_since is None or results[-1] is None:
-        return CaseHistory(results, recovered_at=recovered_at)
+    removed = not any(results[last_full:])
+    if failing_since is None or removed:
+        return CaseHistory(results, recovered_at=recovered_at, removed=removed)
     update = setup_differences(last_passed.run, failing_since.run) if last_passed else ()
     return CaseHistory(results, failing_since, last_passed, update, firm, recovered_at)

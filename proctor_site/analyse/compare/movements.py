@@ -1,9 +1,11 @@
 """The ways in which one run is better or worse than another."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from proctor_site.model.comparisons import Comparison
+from proctor_site.model.grades import Status
 
 # Smaller changes of median latency are within the noise of a phone.
 _LATENCY_FACTOR, _LATENCY_FLOOR_MS = 1.25, 50
@@ -18,15 +20,22 @@ class Movement(NamedTuple):
     ratio: str = ""
 
 
+def sound_flips(comparison: Comparison) -> Counter[bool]:
+    """The cases that came to pass (True) and to fail (False), less the flaky ones."""
+    flipped = (each for each in comparison.changes if each.change in ("regressed", "improved", "disagrees"))
+    return Counter(each.after.status is Status.PASSED for each in flipped if each.after and not each.flaky)
+
+
 def movements(comparison: Comparison) -> Iterator[Movement]:
-    counts_misses = dict(comparison.other.run.phrases)
+    phrases = dict(comparison.other.run.phrases)
     for name, (old, new) in sorted(comparison.ratios.items()):
-        if f"{name} more misses" in counts_misses and new.denominator - new.numerator > old.denominator - old.numerator:
+        if f"{name} more misses" in phrases and new.denominator - new.numerator > old.denominator - old.numerator:
             yield Movement("misses", False, name)
         elif old.value is not None and new.value is not None and old.value != new.value:
             yield Movement("share", new.value > old.value, name)
-    broke, fixed = comparison.flips
-    yield from (Movement("cases", better) for better, number in ((True, fixed), (False, broke)) if number)
+    flips = sound_flips(comparison)
+    # A side that is outnumbered more than twice over is no counterweight.
+    yield from (Movement("cases", better) for better in (True, False) if 0 < flips[better] >= flips[not better] / 2)
     before, after = comparison.base.figures.requests.value, comparison.other.figures.requests.value
     if before is not None and after is not None and abs(after - before) >= _LEAST_CHANGE_IN_ANSWERED:
         yield Movement("requests", after > before)

@@ -1,78 +1,66 @@
 """Which runs are compared with which."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import combinations, pairwise
 
 from msgspec.structs import replace
 
 from proctor_site.analyse.compare.comparison import compare
-from proctor_site.model.comparisons import Comparison, Series
+from proctor_site.analyse.runs.reports import whole_runs
+from proctor_site.model.comparisons import Comparison, ComparisonKind, Series
 from proctor_site.model.figures import RunReport
-from proctor_site.model.groups import grouped
-from proctor_site.model.identity import start_order
-from proctor_site.model.inputs import Baseline
 from proctor_site.model.suites import SuiteReport
-from proctor_site.wording import natural_order
 
 # Past this many runs side by side, every pair would make the build grow with the square.
 _ALL_PAIRS_UP_TO = 6
 
 
 def along_history(series: Series) -> Iterator[Comparison]:
-    """Each run against the one before it; after runs that graded nothing, also against the last that did."""
+    """Each run against the full one before it; after runs that graded nothing, also against the last that did."""
     recoveries = {key: each.recovered_at for key, each in series.cases.items() if each.recovered_at is not None}
-    last_graded = None
-    for index, (base, other) in enumerate(pairwise(series.timeline), 1):
-        on_and_off = frozenset(key for key, at in recoveries.items() if at < index)
-        yield compare("history", base, other, on_and_off)
-        if base.figures.graded:
-            last_graded = base
-        elif last_graded and other.figures.graded:
-            yield replace(compare("history", last_graded, other, on_and_off), bridging=True)
+    base = last_graded = None
+    for index, other in enumerate(series.timeline):
+        if base:
+            on_and_off = frozenset(key for key, at in recoveries.items() if at < index)
+            yield compare("history", base, other, _flaky(series, base, other), on_and_off)
+            if last_graded and last_graded is not base and other.figures.graded:
+                bridge = compare("history", last_graded, other, _flaky(series, last_graded, other), on_and_off)
+                yield replace(bridge, bridging=True)
+        if not other.partial:
+            base, last_graded = other, other if other.figures.graded else last_graded
 
 
-def side_by_side(suite: SuiteReport) -> Iterator[Comparison]:
-    for row in suite.rows:
-        runs = list(row.runs.values())
+def against(trial: Series, first_new: int) -> Iterator[Comparison]:
+    """The runs that are judged, against the last full one of the baseline, which ends before `first_new`."""
+    past = trial.timeline[:first_new]
+    base = next((run for run in reversed(past) if not run.partial), past[-1])
+    for run in trial.timeline[first_new:]:
+        if run.current or run.gated:
+            yield compare("baseline", base, run, _flaky(trial, base, run))
+
+
+def side_by_side(suite: SuiteReport, flaky: Mapping[str, frozenset[str]]) -> Iterator[Comparison]:
+    """`flaky` has the keys of the cases that are known to vary, by run id."""
+
+    def compared(kind: ComparisonKind, base: RunReport, other: RunReport) -> Comparison:
+        return compare(kind, base, other, frozenset().union(*(flaky.get(run.id, ()) for run in (base, other))))
+
+    wholes = {run.id: run for run in whole_runs(run for run in suite.runs if not run.partial)}
+    rows = [{prompt: wholes[run.id] for prompt, run in row.runs.items() if run.id in wholes} for row in suite.rows]
+    for row in rows:
+        runs = list(row.values())
         for base, other in combinations(runs, 2) if len(runs) <= _ALL_PAIRS_UP_TO else pairwise(runs):
-            yield compare("prompt", base, other)
+            yield compared("prompt", base, other)
     for prompt in suite.prompts:
-        runs = [row.runs[prompt] for row in suite.rows if prompt in row.runs]
-        best = max(runs, key=lambda run: run.figures.passed)
-        with_the_best = [(best, run) for run in runs if run is not best]
+        runs = [row[prompt] for row in rows if prompt in row]
+        best = max(runs, key=lambda run: run.figures.passed, default=None)
+        with_the_best = [(best, run) for run in runs if best and run is not best]
         for base, other in combinations(runs, 2) if len(runs) <= _ALL_PAIRS_UP_TO else with_the_best:
-            yield compare("variant", base, other)
+            yield compared("variant", base, other)
 
 
-def against_baseline(baseline: Baseline, runs: Sequence[RunReport]) -> Iterator[Comparison]:
-    by_suite = grouped((run for run in runs if run.in_baseline), lambda run: run.run.suite)
-    for run in runs:
-        if run.current and not run.in_baseline:
-            candidates = by_suite.get(run.run.suite, [])
-            if base := _newest(candidates) if baseline.kind == "run" else _counterpart(run, candidates, baseline):
-                yield compare("baseline", base, run)
-
-
-def _counterpart(run: RunReport, candidates: list[RunReport], baseline: Baseline) -> RunReport | None:
-    if same_series := [each for each in candidates if each.series_id == run.series_id]:
-        return _newest(same_series)
-    other_prompts = [each for each in candidates if each.run.prompt_version != run.run.prompt_version]
-    same_variant = [each for each in other_prompts if each.variant.id == run.variant.id]
-    # The model may have been updated as well, which makes another variant in the same place.
-    same_place = [each for each in other_prompts if _place(each) == _place(run)]
-    if nearest := [each for each in same_place if each.variant.id == run.variant.id] or same_variant or same_place:
-        by_prompt = grouped(nearest, lambda each: each.run.prompt_version)
-        # The prompt that appeared last, rather than whichever happened to run last.
-        latest = max(by_prompt, key=lambda prompt: (start_order(by_prompt[prompt][0].run), natural_order(prompt)))
-        return _newest(by_prompt[latest])
-    same_prompt = [each for each in candidates if each.run.prompt_version == run.run.prompt_version]
-    return _newest(same_prompt or candidates) if baseline.kind == "loose" else None
-
-
-def _place(run: RunReport) -> tuple[str, str, str]:
-    where = run.run.environment
-    return where.platform, where.backend or where.model, where.device
-
-
-def _newest(oldest_first: list[RunReport]) -> RunReport | None:
-    return oldest_first[-1] if oldest_first else None
+def _flaky(series: Series, base: RunReport, other: RunReport) -> frozenset[str]:
+    changed = {
+        case.key for event in series.events if event.since.id == other.id for case in event.cases if not event.shape
+    }
+    return frozenset().union(*(series.flaky.get(run.id, ()) for run in (base, other))) - changed

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from proctor_site import wording
 from proctor_site.analyse.compare.flattery import flattering_cases
 from proctor_site.analyse.explain.trade_offs import movement, trade_off
-from proctor_site.model.comparisons import CaseChange, Comparison, Difference
-from proctor_site.model.figures import RunReport
+from proctor_site.model.comparisons import CaseChange, Comparison
+from proctor_site.model.figures import Difference, RunReport
 
 _SIGNIFICANT, _NARROW = 0.05, 0.03
 _WORDS = {"disagrees": "in disagreement", "not-comparable": "not comparable"}
@@ -35,10 +35,14 @@ def summarize(changes: Sequence[CaseChange]) -> str:
     """As in "2 regressed (1 firm), 3 drifted (3 in format only)"."""
     phrases = []
     for change, number in Counter(each.change for each in changes).items():
-        firm = sum(each.firm for each in changes if each.change == change)
-        in_format = sum(each.drift == "format" for each in changes if each.change == change)
-        detail = f" ({firm} firm)" if firm else f" ({in_format} in format only)" if in_format else ""
-        phrases.append(f"{number:,} {_WORDS.get(change, change)}{detail}")
+        same = [each for each in changes if each.change == change]
+        notes = {
+            "firm": sum(each.firm for each in same),
+            "flaky": sum(each.flaky for each in same),
+            "in format only": sum(each.drift == "format" for each in same),
+        }
+        detail = ", ".join(f"{some:,} {note}" for note, some in notes.items() if some)
+        phrases.append(f"{number:,} {_WORDS.get(change, change)}" + (f" ({detail})" if detail else ""))
     return ", ".join(phrases) or "no case changed"
 
 
@@ -73,6 +77,11 @@ def _evidence(comparison: Comparison) -> str:
         p = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
         direction = "fewer" if broke > fixed else "more"
         return f"There is enough evidence that {direction} cases pass: {among} ({p}; the true change is {size})."
+    if delta.low > 0 or delta.high < 0:
+        direction = "fewer" if broke > fixed else "more"
+        return (
+            f"It leans towards {direction} cases passing, short of proof: {among} (p = {p_value:.2f}; likely {size})."
+        )
     if max(-delta.low, delta.high) < _NARROW:
         return f"There is no clear difference: {among}, so any true change in pass rate lies within {size}."
     return f"Too few cases to tell: {among}, so the true change in pass rate could be anything from {size}."

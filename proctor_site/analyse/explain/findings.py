@@ -116,9 +116,14 @@ def _split_graders(suite: SuiteReport) -> Iterator[Finding]:
                 if passing and failing:
                     splits[passing[0], failing[0]] += 1
                     keys[passing[0], failing[0]].setdefault(case.key, case_links(run, [case.key]))
-    answers = sum(run.figures.requests.numerator for run in suite.runs)
+    verdicts = Counter(attempt.graders for run in suite.runs for case in run.run.cases for attempt in case.attempts)
     for pair, number in splits.most_common(2):
-        share = f" fails on {number:,} of {answers:,} answers, in "
+        answers = sum(
+            times
+            for results, times in verdicts.items()
+            if {*pair} <= {each.name for each in results if each.status is not Status.NOT_GRADED}
+        )
+        share = f" fails on {number:,} of {answers:,} answers that both judged, in "
         sentence = say(quoted(pair[0]), " passes and ", quoted(pair[1]), share, listed([*keys[pair].values()]), ".")
         yield Finding("graders disagree", "neutral", suite.name, sentence)
 

@@ -1,58 +1,90 @@
-"""The sentences that follow the verdict."""
+"""The sentences that follow the verdict: its reason, and what a green one would otherwise hide."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterator, Sequence
 
 from proctor_site import wording
-from proctor_site.analyse.compare.regressions import Regression
+from proctor_site.analyse.explain.events import cause_in_brief, what_happened
+from proctor_site.analyse.explain.news import by_update
+from proctor_site.analyse.explain.phrases import day, run_in_full
+from proctor_site.analyse.yardstick import Measured
 from proctor_site.config.schema import GateConfig
+from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Status
+from proctor_site.model.groups import grouped
 from proctor_site.model.inputs import Inputs
+from proctor_site.model.report import Failure
 
-_NOT_EVALUATED = "No current run is newer than the baseline, so this change was not evaluated."
-
-
-def headline(
-    failed_on: Collection[str],
-    evaluated: bool,
-    runs: Sequence[RunReport],
-    regressions: Sequence[Regression],
-    inputs: Inputs,
-    config: GateConfig,
-) -> str:
-    others = [kind for kind in failed_on if kind != "pass conditions"]
-    sentences = [
-        f"The gate fails on {wording.listed(others)}." if others else "",
-        _conditions([run for run in runs if run.gated], inputs, config) if evaluated else _NOT_EVALUATED,
-        _unjudged(runs, regressions if "regressions" not in others else [], inputs),
-    ]
-    return " ".join(filter(None, sentences))
+NOT_EVALUATED = "No current run is newer than the baseline, so this change was not evaluated."
+# What the gate fails on, for the kinds that have no sentence of their own.
+_FAILS_ON = {
+    "plugin": "a broken plugin",
+    "idle grader": "a grader that decided nothing",
+    "regression": "regressions",
+    "firm-regression": "regressions",
+    "min_answered": "unanswered requests",
+    "max_age_days": "runs that are too old",
+    "require": "a required run that is missing",
+    "not-graded": "ungraded cases",
+    "removed-case": "removed cases",
+}
+_MOST_EVENTS = 3
 
 
-def _conditions(gated: Sequence[RunReport], inputs: Inputs, config: GateConfig) -> str:
+def failure_sentences(failures: Sequence[Failure], other_kinds: Sequence[str], with_suite: bool) -> Iterator[str]:
+    failing = [each.event for each in failures if each.event]
+    yield from _event_sentences(list(dict.fromkeys(failing)), with_suite, "")
+    kinds = {*other_kinds, *(each.kind for each in failures)}
+    if named := list(dict.fromkeys(words for kind, words in _FAILS_ON.items() if kind in kinds)):
+        yield f"The gate fails on {wording.listed(named)}."
+    if regraded := {each.run for each in failures if each.by_new_grading}:
+        yield f"The changed config or graders fail {wording.count(len(regraded), 'earlier run')}."
+
+
+def ungated_events(measured: Measured, failures: Sequence[Failure], with_suite: bool) -> Iterator[str]:
+    failing = {each.event for each in failures}
+    events = [each for each in measured.events if each.open and each not in failing]
+    confirmed = [each for each in events if each.confirmed]
+    yield from _event_sentences(confirmed, with_suite, " (not gated)")
+    if doubts := {c.page for e in events if e.kind == "broke" and not e.confirmed for c in e.cases if c.open}:
+        yield f"{wording.count(len(doubts), 'case needs', 'cases need')} another run to tell whether it broke."
+    counted = {(e.series, case.key) for e in measured.events if e.kind == "broke" for case in e.cases}
+    past = (e for series in measured.series for e in series.events if e.kind == "broke" and e.confirmed)
+    if older := {case.page for e in past for case in e.cases if case.open and (e.series, case.key) not in counted}:
+        yield f"The baseline already had {wording.count(len(older), 'broken case')}."
+
+
+def _event_sentences(events: Sequence[Event], with_suite: bool, note: str) -> Iterator[str]:
+    groups = [(index, same) for update in by_update(events) for index, same in enumerate(update)]
+    for index, same in groups[:_MOST_EVENTS]:
+        cause = "at the same time" if index else cause_in_brief(same)
+        yield f"{what_happened(same, with_suite)} {cause}{'' if same[0].kind in ('fixed', 'faster') else note}."
+    if rest := groups[_MOST_EVENTS:]:
+        yield f"There {_verb(len(rest), 'is', 'are')} {wording.count(len(rest), 'more change')}."
+
+
+def conditions(runs: Sequence[RunReport], inputs: Inputs, config: GateConfig) -> str:
     new = inputs.baseline and inputs.baseline.kind != "run"
     noun = "new run" if new else "run" if config.scope == "all" else "current run"
+    gated = [run for run in runs if run.gated]
     judged = [run for run in gated if run.verdict.passed is not None]
     missed = sum(not run.verdict.passed for run in judged)
     if not gated:
         return "No run is gated."
     if not judged:
-        return f"The {wording.count(len(gated), noun)} {_has(len(gated))} no pass condition."
+        return f"The {wording.count(len(gated), noun)} {_verb(len(gated), 'has', 'have')} no pass condition."
     if len(judged) == 1:
         summary = f"The {noun} {'misses' if missed else 'meets'} its pass condition."
     elif missed:
-        summary = (
-            f"{missed:,} of {len(judged):,} {noun}s {'misses its' if missed == 1 else 'miss their'} pass condition."
-        )
+        summary = f"{missed:,} of {len(judged):,} {noun}s {_verb(missed, 'misses its', 'miss their')} pass condition."
     else:
         summary = f"{'Both' if len(judged) == 2 else f'All {len(judged):,}'} {noun}s meet their pass condition."
     if unconditional := len(gated) - len(judged):
-        summary += f" {unconditional:,} more {_has(unconditional)} none."
+        summary += f" {unconditional:,} more {_verb(unconditional, 'has', 'have')} none."
     return summary
 
 
-def _unjudged(runs: Sequence[RunReport], regressions: Sequence[Regression], inputs: Inputs) -> str:
-    """What a green verdict would otherwise hide."""
+def totals(runs: Sequence[RunReport], inputs: Inputs) -> str:
     current = [run for run in runs if run.current]
     cases = {(run.run.suite, key) for run in current for key in run.cases}
     failing = {(run.run.suite, key) for run in current for key, c in run.cases.items() if c.status is Status.FAILED}
@@ -61,12 +93,11 @@ def _unjudged(runs: Sequence[RunReport], regressions: Sequence[Regression], inpu
     ungraded = sum(run.figures.not_graded for run in current)
     results = sum(run.figures.total for run in current)
     ungated = sum(not run.gated and run.verdict.passed is False for run in current)
-    fail = "fails" if len(failing) == 1 else "fail"
+    fail = _verb(len(failing), "fails", "fail")
     facts = {
         f"{len(failing):,} of {wording.count(len(cases), 'case')} {fail} somewhere": failing,
-        f"{ungraded:,} of {wording.count(results, 'result')} {'is' if ungraded == 1 else 'are'} not graded": ungraded,
+        f"{ungraded:,} of {wording.count(results, 'result')} {_verb(ungraded, 'is', 'are')} not graded": ungraded,
         f"{unanswered:,} of {wording.count(requests, 'request')} got no answer": unanswered,
-        f"{wording.count(len(regressions), 'regression is', 'regressions are')} open but not gated": regressions,
         f"{wording.count(ungated, 'failing run is', 'failing runs are')} not gated": ungated,
         f"{wording.count(len(inputs.skipped), 'invalid file was', 'invalid files were')} skipped": inputs.skipped,
     }
@@ -74,5 +105,36 @@ def _unjudged(runs: Sequence[RunReport], regressions: Sequence[Regression], inpu
     return f"{wording.listed(true)}." if true else ""
 
 
-def _has(number: int) -> str:
-    return "has" if number == 1 else "have"
+def unchecked(runs: Sequence[RunReport], measured: Measured) -> Iterator[str]:
+    """What was read, and could not be judged as it should be."""
+    current = [run for run in runs if run.current]
+    if silent := [run for run in current if (run.figures.requests.value or 0) <= 0.5 and run.figures.total]:
+        names = [f"{run_in_full(run)} ({run.figures.requests} answered)" for run in silent]
+        yield f"Mostly unanswered: {wording.listed(names, 2)}."
+    if stale := [run for run in current if run.stale]:
+        yield f"Stale: {wording.listed([f'{run_in_full(run)} (last run {day(run.when)})' for run in stale], 2)}."
+    if misdated := [run for run in current if run.misdated]:
+        names = [f"{run_in_full(run)} (dated {day(run.run.started_at)})" for run in misdated]
+        yield f"The clock was wrong on {wording.listed(names, 2)}."
+    if doubled := [each for each in measured.series if each.hidden or each.mixed]:
+        names = [str(run_in_full(each.newest)) for each in doubled]
+        yield f"Warning: {wording.listed(names, 2)} may be two phones of one model, and one can hide the other."
+    if unpaired := [run for run in measured.unpaired if run.gated]:
+        yield f"{wording.count(len(unpaired), 'new run has', 'new runs have')} nothing to compare with in the baseline."
+    yield from _partly_decided(current)
+
+
+def _partly_decided(current: Sequence[RunReport]) -> Iterator[str]:
+    counts = ((run.run.suite, name, each) for run in current for name, each in run.figures.graders.items())
+    phrases = []
+    for (suite, name), same in grouped(counts, lambda found: found[:2]).items():
+        decided, undecided = sum(c.passed + c.failed for *_, c in same), sum(c.not_graded for *_, c in same)
+        if decided and undecided:
+            names = wording.shortened(name, 40), wording.shortened(suite, 40)
+            phrases.append(f"{names[0]} decided {decided:,} of {decided + undecided:,} answers in {names[1]}")
+    if phrases:
+        yield f"The grader {wording.listed(phrases, 2)}."
+
+
+def _verb(number: int, one: str, several: str) -> str:
+    return one if number == 1 else several

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from proctor_site import wording
 from proctor_site.analyse.explain.phrases import Part, listed, run_in_full, say, suite_link
-from proctor_site.analyse.runs.reports import STALE_AFTER
+from proctor_site.analyse.runs.placement import STALE_AFTER
+from proctor_site.analyse.runs.reports import whole_runs
 from proctor_site.analyse.runs.setups import setup_of
 from proctor_site.analyse.runs.statistics import wilson
 from proctor_site.config.schema import Config
@@ -70,7 +71,7 @@ def _sample_size(suites: Sequence[SuiteReport]) -> Iterator[Sentence]:
     if once := [suite for suite in suites if any(has_single_attempts(run) for run in suite.runs)]:
         yield say(
             _suites(once),
-            ": runs with one attempt per case have too few repeats to show flakiness or for any regression to be firm.",
+            ": runs with one attempt per case cannot show flakiness, and take longer to confirm a break.",
         )
 
 
@@ -89,10 +90,14 @@ def _gaps(suites: Sequence[SuiteReport], all_series: Sequence[Series]) -> Iterat
                 never.append(say(suite_link(suite.name), f"{with_prompt} on {wording.listed(missing, 3)}"))
     if never:
         yield say("Some combinations were never run: ", listed(never, 5), ".")
-    if uneven := [suite for suite in suites if len({_questions(run) for run in suite.runs}) > 1]:
+    if uneven := [suite for suite in suites if len(set(map(_questions, _full_runs(suite)))) > 1]:
         yield say(_suites(uneven), ": variants or prompts were run on different cases, so their rates do not compare.")
     if mixed := [suite for suite in suites if len({setup_of(run.run)["sampling"] for run in suite.runs}) > 1]:
         yield say(_suites(mixed), ": the runs were sampled with different settings, which changes answers too.")
+
+
+def _full_runs(suite: SuiteReport) -> Iterator[RunReport]:
+    return whole_runs(run for run in suite.runs if not run.partial)
 
 
 def _questions(run: RunReport) -> frozenset[tuple[str, str, str | None]]:
@@ -110,11 +115,15 @@ def _time(
             "There is no history yet" if new == len(all_series) else f"{new} of {len(all_series)} series lack a history"
         )
         yield say(f"{which}, so an update that broke something would not show as a regression.")
-    if unordered := [s.newest for s in all_series if len(s.runs) > 1 and len(s.timeline) < len(s.runs)]:
+    if unordered := [s.newest for s in all_series if s.runs[1:] and not all(run.whole for run in s.runs)]:
         names = listed([run_in_full(run) for run in unordered], 3)
         yield say(
-            names, ": some runs are undated or share a start, so their order is unknown and they have no history."
+            names,
+            ": some runs have no sound date or share one, so their order is unknown and they have no history.",
         )
+    if partial := [run for run in current if run.partial]:
+        names = listed([run_in_full(run) for run in partial], 3)
+        yield say(names, ": the other cases keep their earlier results, for up to a month.")
     if stale := [run for run in current if run.stale]:
         names = listed([run_in_full(run) for run in stale], 3)
         yield say(f"Stale, over {STALE_AFTER.days} days older than the newest run: ", names, ".")

@@ -1,139 +1,137 @@
-"""What changed: each current run against the one before it, or against the baseline."""
+"""What changed: the events, update by update, then edits to the suite, and one line for the noise."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from proctor_site import wording
-from proctor_site.analyse.compare.regressions import Regression, acceptance_of
-from proctor_site.analyse.explain.comparisons import summarize
-from proctor_site.analyse.explain.phrases import Part, case_link, case_links, describe_update, listed, run_link, say
-from proctor_site.config.schema import Acceptance
-from proctor_site.model.comparisons import CaseChange, Change, Comparison
+from proctor_site.analyse.events.finder import RECENT
+from proctor_site.analyse.explain.events import importance, told
+from proctor_site.analyse.explain.phrases import case_links, day, describe_update, listed, run_in_full, run_link, say
+from proctor_site.model.comparisons import Comparison, Series
+from proctor_site.model.events import Event, EventCase
+from proctor_site.model.grades import Ratio
 from proctor_site.model.groups import grouped
 from proctor_site.model.sentences import Finding, Sentence, Span
 
-_LEAST_SCORE_CHANGE = 0.02
-# In order of importance.
-_VERBS: dict[Change, tuple[str, str]] = {
-    "regressed": ("regressed", "regressed"),
-    "drifted": ("drifted", "drifted"),
-    "improved": ("improved", "improved"),
-    "removed": ("was removed", "were removed"),
-    "not-comparable": ("lacks a grade to compare", "lack a grade to compare"),
-    "edited": ("was edited", "were edited"),
-    "shifted": ("passed another share of its attempts", "passed another share of their attempts"),
-    "added": ("was added", "were added"),
-}
-_TONES = {
-    "regressed": "bad",
-    "still failing": "bad",
-    "drifted": "warning",
-    "changed": "neutral",
-    "improved": "good",
-    "accepted": "neutral",
-    "unchanged": "neutral",
-}
+_TONES = {"broke": "bad", "fixed": "good", "faster": "good"}
+_EDITS = ("removed", "edited", "added")
 
 
-def news(
-    leading: Mapping[str, Comparison], regressions: Sequence[Regression], accept: Sequence[Acceptance]
-) -> tuple[Finding, ...]:
-    current = [each for each in leading.values() if each.other.current]
-    eventful = [each for each in current if each.changes or each.differences or _beyond_cases(each)]
-    found = [
-        *map(_moved, sorted(eventful, key=_urgency)),
-        *_still_open(regressions, accept, current),
-        *_unchanged([each for each in current if each not in eventful]),
-    ]
-    return tuple(sorted(found, key=lambda finding: list(_TONES).index(finding.kind)))
+def news(events: Sequence[Event], leading: Mapping[str, Comparison], all_series: Sequence[Series]) -> Iterator[Finding]:
+    with_suite = len({series.suite for series in all_series}) > 1
+    updates = by_update(events)
+    for update in updates:
+        for index, same in enumerate(update):
+            first = same[0]
+            kind = "accepted" if _is_accepted(first) else first.kind if first.confirmed else "suspected"
+            tone = _TONES.get(first.kind, "warning") if first.confirmed else "warning" * (first.kind != "fixed")
+            sentence = told(same, with_suite, same_update=bool(index and first.cause))
+            yield Finding(kind, tone if tone and first.open else "neutral", first.suite, sentence)
+    current = [each for each in leading.values() if each.other.current or each.other.gated]
+    yield from _edits(current, with_suite)
+    if current:
+        sentence = _noise(current, events, all_series, anything_else=bool(updates))
+        yield Finding("noise", "neutral", current[0].other.run.suite, sentence)
 
 
-def _finding(kind: str, suite: str, *parts: Part) -> Finding:
-    return Finding(kind, _TONES[kind], suite, say(*parts))
+def by_update(events: Sequence[Event]) -> list[list[list[Event]]]:
+    """The events that belong on the overview: by update, and within one by what they say. The most important first."""
+    updates: list[list[Event]] = []
+    for event in sorted((part for each in events for part in _worth_telling(each)), key=importance):
+        if same := next((each for each in updates if _one_update(each[0], event)), None):
+            same.append(event)
+        else:
+            updates.append([event])
+    alike = (grouped(update, lambda e: (e.kind, e.certainty, e.shape, e.open, _is_accepted(e))) for update in updates)
+    return [list(groups.values()) for groups in alike]
 
 
-def _beyond_cases(comparison: Comparison) -> list[str]:
-    """Sentences on what moved that a list of cases does not tell."""
-    flips = any(each.change in ("regressed", "improved") for each in comparison.changes)
-    sentences = [
-        comparison.flattery,
-        comparison.movement,
-        None if flips and not comparison.ratios else comparison.trade_off,
-    ]
-    if not flips and abs(comparison.score_delta or 0) >= _LEAST_SCORE_CHANGE:
-        sentences.append(f"The mean score moved by {wording.points(comparison.score_delta)}.")
-    if not comparison.trade_off:
-        sentences += [
-            f"Its {name} went from {a} to {b}." for name, (a, b) in comparison.ratios.items() if a.value != b.value
-        ]
-    return [sentence for sentence in sentences if sentence]
+def _worth_telling(event: Event) -> Iterator[Event]:
+    if event.kind != "broke":
+        yield from [event] if event.recent else []
+        return
+    still_broken = [case for case in event.cases if case.open]
+    accepted = [case for case in event.cases if case.accepted is not None]
+    yield from (_about(event, cases) for cases in (still_broken, accepted) if cases)
+    if event.recent and not (still_broken or accepted):
+        yield event
 
 
-def _urgency(comparison: Comparison) -> tuple[int, bool]:
-    return -sum(each.firm for each in comparison.changes), not comparison.differences
+def _about(event: Event, cases: Sequence[EventCase]) -> Event:
+    before, after = (sum(side, Ratio(0, 0)) for side in zip(*((c.before, c.after) for c in cases), strict=True))
+    return replace(event, cases=tuple(cases), before=before, after=after, open=cases[0].open)
 
 
-def _moved(comparison: Comparison) -> Finding:
-    """Names the cases of the most important kind of change, and counts the rest."""
-    run, groups = comparison.other, grouped(comparison.changes, lambda each: each.change)
-    if comparison.kind == "baseline":
-        opening = say("Against the baseline (", run_link(comparison.base), "), ")
-    elif comparison.differences:
-        opening = say(f"After {describe_update(comparison.differences)}, ")
-    else:
-        opening = say("On an unchanged setup, ")
-    foremost = next((groups[change] for change in _VERBS if change in groups), [])
-    rest = [each for each in comparison.changes if each.change != foremost[0].change]
-    caveats = _beyond_cases(comparison)
-    kind = foremost[0].change if foremost else "changed" if caveats else "unchanged"
-    return _finding(
-        kind if kind in _TONES else "changed",
-        run.run.suite,
-        opening,
-        _foremost(comparison, foremost) if foremost else say("no case changed on ", run_link(run)),
-        f". Also {summarize(rest)}. " if rest else ". ",
-        *(f"{caveat} " for caveat in caveats),
-        Span("See the comparison", comparison.page),
-        ".",
-    )
+def _is_accepted(event: Event) -> bool:
+    return event.accepted is not None or any(case.accepted is not None for case in event.cases)
 
 
-def _foremost(comparison: Comparison, changes: list[CaseChange]) -> Sentence:
-    change = changes[0].change
-    what = f"{wording.count(len(changes), 'case')} {_VERBS[change][len(changes) > 1]}"
-    names = case_links(comparison.base if change == "removed" else comparison.other, [c.key for c in changes], 4)
-    notes = {
-        "firm": sum(each.firm for each in changes),
-        "on and off before": sum(each.on_and_off for each in changes if change == "regressed"),
-        "in format only": sum(each.drift == "format" for each in changes),
+def _one_update(one: Event, other: Event) -> bool:
+    def night(event: Event) -> tuple[object, ...]:
+        return day(event.since.when), event.since.run.environment.device, bool(event.cause)
+
+    return bool(set(one.cause) & set(other.cause)) or night(one) == night(other)
+
+
+def _edits(comparisons: Sequence[Comparison], with_suite: bool) -> Iterator[Finding]:
+    """No event covers a change to the suite itself, or a named ratio. An edit that several runs share is told once."""
+
+    def edits(each: Comparison) -> tuple[tuple[str, str], ...]:
+        return tuple((change.change, change.key) for change in each.changes if change.change in _EDITS)
+
+    for (suite, edited), same in grouped(comparisons, lambda each: (each.other.run.suite, edits(each))).items():
+        if not edited:
+            continue
+        first, clauses = same[0], []
+        for what, pairs in grouped(edited, lambda pair: pair[0]).items():
+            names = case_links(first.base if what == "removed" else first.other, [key for _, key in pairs], 4)
+            clauses.append(say(f"{wording.count(len(pairs), 'case was', 'cases were')} {what} (", names, ")"))
+        where = f" in {wording.shortened(suite, 40)}" if with_suite else ""
+        flattery = next((f" {each.flattery}" for each in same if each.flattery), "")
+        link = Span("See the comparison", first.page)
+        yield Finding("changed", "neutral", suite, say(listed(clauses), f"{where}.{flattery} ", link, "."))
+    for each in comparisons:
+        moved = [f"{name} {old} → {new}" for name, (old, new) in each.ratios.items() if old.value != new.value]
+        if moved and (each.differences or each.kind == "baseline" or each.other.run.fingerprint):
+            name = run_in_full(each.other) if with_suite else run_link(each.other)
+            sentence = say(name, f": {wording.listed(moved)}. ", Span("See the comparison", each.page), ".")
+            yield Finding("changed", "neutral", each.other.run.suite, sentence)
+
+
+def _noise(
+    comparisons: Sequence[Comparison], events: Sequence[Event], all_series: Sequence[Series], anything_else: bool
+) -> Sentence:
+    in_events = {
+        (e.series, c.key) for e in events if e.kind in ("broke", "fixed") and (e.open or e.recent) for c in e.cases
     }
-    noted = ", ".join(f"{number} {note}" for note, number in notes.items() if number)
-    return say(f"{what} on ", run_link(comparison.other), ": ", names, f" ({noted})" if noted else "")
+    flips = {
+        change.page
+        for each in comparisons
+        for change in each.changes
+        if change.change in ("regressed", "improved") and (each.other.series_id, change.key) not in in_events
+    }
+    cases = {(each.other.run.suite, key) for each in comparisons for key in each.other.cases}
+    since = "the baseline" if comparisons[0].kind == "baseline" else "the run before"
+    harmless = "" if comparisons[0].kind == "baseline" else _harmless_update(events, all_series)
+    opening = f"No {'other ' * anything_else}change stands out{harmless}"
+    if not flips:
+        return say(opening, ".")
+    busiest = max(comparisons, key=lambda each: sum(each.flips))
+    flipped = Span(f"{len(flips):,} of {wording.count(len(cases), 'case')} flipped", busiest.page)
+    return say(f"{opening}. ", flipped, f" since {since}, no more than chance explains.")
 
 
-def _still_open(
-    regressions: Sequence[Regression], accept: Sequence[Acceptance], comparisons: Sequence[Comparison]
-) -> Iterator[Finding]:
-    told = {(each.other, change.key) for each in comparisons for change in each.changes if change.change == "regressed"}
-    for found in grouped(regressions, lambda regression: regression.run.id).values():
-        run = found[0].run
-        by_acceptance = grouped(found, lambda each: acceptance_of(accept, each.run, each.run, each.key))
-        for acceptance, same in by_acceptance.items():
-            if acceptance:
-                why = f": {wording.shortened(acceptance.why, 200).rstrip('.')}" if acceptance.why else ""
-                names = case_links(run, [each.key for each in same], 4)
-                yield _finding("accepted", run.run.suite, names, " regressed on ", run_link(run), f", accepted{why}.")
-            elif older := [each for each in same if (run, each.key) not in told]:
-                parts = [
-                    say(case_link(run, each.key), f" (failing since {wording.moment(each.since.run.started_at)[:10]})")
-                    for each in older
-                ]
-                still = f"{wording.count(len(older), 'regression is', 'regressions are')} open on "
-                kind = "regressed" if any(each.since is run for each in older) else "still failing"
-                yield _finding(kind, run.run.suite, still, run_link(run), ": ", listed(parts, 3), ".")
-
-
-def _unchanged(comparisons: Sequence[Comparison]) -> Iterator[Finding]:
-    for suite, quiet in grouped(comparisons, lambda each: each.other.run.suite).items():
-        since = "against the baseline" if quiet[0].kind == "baseline" else "since the run before"
-        links = listed([Span(run_link(each.other).text, each.page) for each in quiet], 3)
-        yield _finding("unchanged", suite, f"No case changed {since} on ", links, ".")
+def _harmless_update(events: Sequence[Event], all_series: Sequence[Series]) -> str:
+    blamed = {difference for event in events for difference in event.cause}
+    runs = [(run.when, run, series) for series in all_series for run in series.timeline if run.when]
+    newest = max((when for when, _, _ in runs), default=None)
+    quiet = [
+        (when, update)
+        for when, run, series in runs
+        if newest and newest - when <= RECENT and (update := series.updates.get(run.id)) and blamed.isdisjoint(update)
+    ]
+    if not quiet:
+        return ""
+    when, update = max(quiet, key=lambda pair: pair[0])
+    return f", although {describe_update(update)} on {day(when)}"

@@ -1,13 +1,14 @@
 """The parts that findings and reasons are built from."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from itertools import takewhile
 from operator import eq
 
 from proctor_site import wording
 from proctor_site.model import addresses
-from proctor_site.model.comparisons import Difference
-from proctor_site.model.figures import RunReport
+from proctor_site.model.figures import Difference, RunReport
+from proctor_site.model.grades import Ratio
 from proctor_site.model.sentences import Sentence, Span
 
 Part = str | Span | Sentence
@@ -54,6 +55,14 @@ def run_link(run: RunReport, with_prompt: bool = True) -> Span:
 def run_in_full(run: RunReport) -> Sentence:
     """Names the suite, the variant and the prompt."""
     return say(suite_link(run.run.suite), " on ", run_link(run))
+
+
+def out_of(ratio: Ratio) -> str:
+    return f"{ratio.numerator:,} of {ratio.denominator:,}"
+
+
+def day(when: datetime | None) -> str:
+    return wording.moment(when)[:10]
 
 
 def both_or_all(number: int) -> str:

@@ -3,43 +3,93 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec.structs import asdict, replace
+
 from proctor_site import wording
 from proctor_site.analyse.compare.regressions import accepted_name
-from proctor_site.analyse.explain.phrases import case_links, run_in_full, say, suite_link
+from proctor_site.analyse.explain.events import told
+from proctor_site.analyse.explain.phrases import case_links, day, listed, quoted, run_in_full, say, suite_link
+from proctor_site.config.schema import GateConfig
 from proctor_site.config.selectors import run_fields
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Status
-from proctor_site.model.inputs import Inputs
+from proctor_site.model.groups import grouped
+from proctor_site.model.inputs import PluginFault
 from proctor_site.model.report import Failure, Reason
 from proctor_site.model.sentences import Span
 
 _MOST_CASES = 10
-# In order of importance: what the headline calls each kind of failure, then what a run has, around the count.
-_WORDS = {
-    "regression": ("regressions", "open regression", ""),
-    "firm-regression": ("regressions", "open firm regression", ""),
-    "condition": ("pass conditions", "", ""),
-    "not-graded": ("ungraded cases", "case", " not graded"),
-    "removed-case": ("removed cases", "case", " removed"),
+_ORDER = (
+    "broke",
+    "slower",
+    "format",
+    "idle grader",
+    "regression",
+    "firm-regression",
+    "condition",
+    "min_answered",
+    "max_age_days",
+    "not-graded",
+    "removed-case",
+)
+# What a run has, around the count.
+_CASE_WORDS = {
+    "regression": ("open regression", ""),
+    "firm-regression": ("open firm regression", ""),
+    "not-graded": ("case", " not graded"),
+    "removed-case": ("case", " removed"),
 }
 
 
-def reasons_by_kind(
-    failures: Sequence[Failure], leading: Mapping[str, Comparison], inputs: Inputs
-) -> dict[str, list[Reason]]:
-    found = {"a broken plugin": [*_broken_plugins(inputs)]}
-    found |= {words[0]: [] for words in _WORDS.values()}
-    for each in sorted(failures, key=lambda each: wording.natural_order(str(run_in_full(each.run)))):
-        reason = _missed(each.run) if each.kind == "condition" else _about_cases(each, leading.get(each.run.id))
-        found[_WORDS[each.kind][0]].append(reason)
-    return {kind: reasons for kind, reasons in found.items() if reasons}
+def run_reasons(failures: Sequence[Failure], leading: Mapping[str, Comparison], config: GateConfig) -> Iterator[Reason]:
+    by_name = sorted(failures, key=lambda each: wording.natural_order(str(run_in_full(each.run))))
+    by_kind = grouped(by_name, lambda each: each.kind)
+    for kind in _ORDER:
+        if kind == "idle grader":
+            yield from map(
+                _idle, grouped(by_kind.get(kind, []), lambda each: (each.run.run.suite, each.grader)).values()
+            )
+            continue
+        for each in by_kind.get(kind, []):
+            reason = _reason(each, leading.get(each.run.id), config)
+            yield replace(reason, sentence=say(reason.sentence, _NEW_GRADING)) if each.by_new_grading else reason
 
 
-def _broken_plugins(inputs: Inputs) -> Iterator[Reason]:
-    for fault in inputs.faults:
+_NEW_GRADING = " The baseline's config and graders did not fail this."
+
+
+def plugin_reasons(faults: Sequence[PluginFault]) -> Iterator[Reason]:
+    for fault in faults:
         broke = f": the {fault.culprit} broke on {wording.count(fault.count, 'answer')}. The first error: "
         yield Reason(say(suite_link(fault.suite), broke, Span(wording.shortened(fault.message, 400), code=True)))
+
+
+def missing_reason(index: int, config: GateConfig) -> Reason:
+    wanted = {name: value for name, value in asdict(config.require[index]).items() if value is not None}
+    return Reason(say("No current run matches ", Span(_toml(wanted), code=True), ", which the gate requires."))
+
+
+def _reason(failure: Failure, comparison: Comparison | None, config: GateConfig) -> Reason:
+    run, keys, holder = failure.run, failure.keys, failure.holder or failure.run
+    entries = tuple(_case_entry(run, accepted_name(holder, key)) for key in keys)
+    if event := failure.event:
+        if event.kind != "broke":
+            entries = (_toml({"event": event.kind, "run": event.since.id, "why": ""}),)
+        return Reason(told([event], with_suite=True), entries, event)
+    if failure.kind == "condition":
+        return _missed(run)
+    if failure.kind == "min_answered":
+        needs = f"needs at least {(config.min_answered or 0) * 100:g}%"
+        return Reason(say(run_in_full(run), f" answered {run.figures.requests} requests, and {needs}."))
+    if failure.kind == "max_age_days":
+        age = f"last ran on {day(run.when)}" if run.when and not run.misdated else "has no date that can be trusted"
+        limit = wording.count(config.max_age_days or 0, "day")
+        return Reason(say(run_in_full(run), f" {age}, and may be at most {limit} old."))
+    noun, rest = _CASE_WORDS[failure.kind]
+    rest = rest or (" against the baseline" if comparison and comparison.kind == "baseline" else "")
+    names = case_links(holder, keys, _MOST_CASES)
+    return Reason(say(run_in_full(run), f" has {wording.count(len(keys), noun)}{rest}: ", names, "."), entries)
 
 
 def _missed(run: RunReport) -> Reason:
@@ -51,20 +101,23 @@ def _missed(run: RunReport) -> Reason:
     return Reason(sentence)
 
 
-def _about_cases(failure: Failure, comparison: Comparison | None) -> Reason:
-    run, holder, keys = failure.run, failure.holder, failure.keys
-    _, noun, rest = _WORDS[failure.kind]
-    rest = rest or (" against the baseline" if comparison and comparison.kind == "baseline" else "")
-    names = case_links(holder, keys, _MOST_CASES)
-    sentence = say(run_in_full(run), f" has {wording.count(len(keys), noun)}{rest}: ", names, ".")
-    return Reason(sentence, tuple(_accept_entry(run, accepted_name(holder, key)) for key in keys))
+def _idle(same: Sequence[Failure]) -> Reason:
+    name, runs = same[0].grader, [each.run for each in same]
+    results = (r for run in runs for case in run.run.cases for a in case.attempts for r in a.graders if r.name == name)
+    result = next(results, None)
+    why = say(" It says ", quoted(result.rationale, 200), ".") if result and result.rationale else ""
+    remedy = "Fix or remove it." if result and result.here else "Fix it, or replace it with a grader of that name here."
+    where = listed([run_in_full(run) for run in runs], 3)
+    return Reason(say("The grader ", quoted(name), " decided none of the answers of ", where, ".", why, f" {remedy}"))
 
 
-def _accept_entry(run: RunReport, case_id: str) -> str:
+def _case_entry(run: RunReport, case_id: str) -> str:
     fields = run_fields(run.run)
     series = ("suite", "prompt", "platform", "backend" if fields["backend"] else "model", "device")
-    named = {name: fields[name] for name in series if fields[name]}
-    values = {"case": case_id, **named, "why": ""}
+    return _toml({"case": case_id, **{name: fields[name] for name in series if fields[name]}, "why": ""})
+
+
+def _toml(values: Mapping[str, str]) -> str:
     # A JSON string is also a TOML string, once DEL is escaped.
     pairs = (f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in values.items())
     return "{ " + ", ".join(pairs).replace("\x7f", r"\u007f") + " }"

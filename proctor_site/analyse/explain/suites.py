@@ -24,7 +24,7 @@ def explain_suite(suite: SuiteReport, config: SuiteConfig) -> SuiteReport:
 
 def _condition(config: SuiteConfig, runs: Sequence[RunReport]) -> str:
     if config.pass_when:
-        return f"Pass condition: {describe_conditions(config.pass_when)}."
+        return f"Pass condition: {describe_conditions(config.conditions)}."
     if all(run.run.recorded_pass is None for run in runs):
         return "No pass condition is set."
     exception = ", unless grading here failed a case that had passed" if config.graders else ""

@@ -1,7 +1,7 @@
 """How the later run of a comparison, `name`, is better or worse."""
 
 from proctor_site import wording
-from proctor_site.analyse.compare.movements import Movement, movements
+from proctor_site.analyse.compare.movements import Movement, movements, sound_flips
 from proctor_site.model.comparisons import Comparison
 
 
@@ -22,14 +22,16 @@ def movement(name: str, comparison: Comparison) -> str | None:
 def _phrase(moved: Movement, comparison: Comparison) -> str:
     better, base, other = moved.better, comparison.base, comparison.other
     if moved.what == "cases":
-        cases = wording.count(comparison.flips[better], "case")
+        cases = wording.count(sound_flips(comparison)[better], "case")
         return f"passes {cases} that the other fails" if better else f"fails {cases} that the other passes"
     if moved.what == "requests":
-        counts = f"{base.figures.requests} → {other.figures.requests}"
-        return f"answers {'more' if better else 'fewer'} of its requests ({counts})"
+        failed = f"{other.figures.unanswered:,} of {other.figures.requests.denominator:,} requests failed"
+        before = f"{base.figures.unanswered:,} of {base.figures.requests.denominator:,}"
+        return f"answers {'more' if better else 'less'} often ({failed}, against {before})"
     if moved.what == "latency":
-        times = " → ".join(wording.milliseconds(each.p50) for each in comparison.latency or ())
-        return f"is {'faster' if better else 'slower'} (p50 {times} ms)"
+        medians = [each.p50 for each in comparison.latency or ()]
+        times = f"{max(medians) / min(medians):.1f} times " if min(medians) else ""
+        return f"is {times}{'faster' if better else 'slower'} (p50 {' → '.join(map(wording.milliseconds, medians))} ms)"
     counts = " → ".join(map(str, comparison.ratios[moved.ratio]))
     direction = "more misses" if moved.what == "misses" else "higher" if better else "lower"
     own = dict(other.run.phrases).get(f"{moved.ratio} {direction}")

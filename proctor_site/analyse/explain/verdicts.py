@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from proctor_site import wording
 from proctor_site.analyse.runs.conditions import measured, unmet_conditions
+from proctor_site.config.schema import GRADER
 from proctor_site.model.figures import Figures, RunReport
 from proctor_site.model.grades import Ratio
 
@@ -22,19 +23,19 @@ def explain_verdict(run: RunReport, pass_when: Mapping[str, float]) -> RunReport
 
 
 def describe_conditions(pass_when: Mapping[str, float]) -> str:
-    return wording.listed([f"{_NAMES.get(key, key)} {_limit(key, bound)}" for key, bound in pass_when.items()], 20)
+    return wording.listed([f"{_name(key)} {_limit(key, bound)}" for key, bound in pass_when.items()], 20)
 
 
 def shortfalls(figures: Figures, pass_when: Mapping[str, float]) -> list[str]:
     """A phrase for each condition that is missed."""
     return [
-        f"{_NAMES.get(key, key)} is {_figure(key, measured(figures, key))}, needs {_limit(key, bound)}"
+        f"{_name(key)} is {_figure(key, measured(figures, key))}, needs {_limit(key, bound)}"
         for key, bound in unmet_conditions(figures, pass_when).items()
     ]
 
 
 def _why(report: RunReport, pass_when: Mapping[str, float]) -> str:
-    run, figures, verdict = report.run, report.figures, report.verdict
+    run, figures, verdict = report.run, report.verdict.figures, report.verdict
     match verdict.ground:
         case "nothing graded" if run.availability == "Available":
             return f"has no graded case ({figures.requests} requests answered)"
@@ -45,12 +46,21 @@ def _why(report: RunReport, pass_when: Mapping[str, float]) -> str:
             return f"meets its pass condition ({describe_conditions(pass_when)})"
         case "condition":
             return f"misses its pass condition ({'; '.join(shortfalls(figures, pass_when))})"
+        case "graded here" if verdict.passed:
+            return "was graded here alone, and no case fails"
+        case "graded here":
+            failing = wording.count(verdict.newly_failed, "case fails", "cases fail")
+            return f"was graded here alone, and {failing} (set pass_when for the suite to say what is good enough)"
         case "regraded":
             return (
                 f"fails here where the device had passed, in {verdict.newly_failed} of its {figures.failed} failing "
                 "cases (set pass_when for the suite to say what is good enough)"
             )
     return _RECORDED[verdict.passed]
+
+
+def _name(key: str) -> str:
+    return f"passing {key.removeprefix(GRADER)}" if key.startswith(GRADER) else _NAMES.get(key, key)
 
 
 def _figure(key: str, value: float | Ratio | None) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from proctor_site.config.schema import GRADER
 from proctor_site.model.figures import Figures, Verdict
 from proctor_site.model.grades import Ratio, Status
 from proctor_site.model.runs import Case, Run
@@ -16,6 +17,8 @@ def measured(figures: Figures, key: str) -> float | Ratio | None:
         return figures.mean_score
     if key == "p95_ms":
         return figures.latency.p95 if figures.latency else None
+    if key.startswith(GRADER) and (counts := figures.graders.get(key.removeprefix(GRADER))):
+        return Ratio(counts.passed, decided) if (decided := counts.passed + counts.failed) else None
     shares = {"pass_rate": Ratio(figures.passed, figures.graded), "answered": figures.requests}
     ratio = shares.get(key) or figures.ratios.get(key)
     return ratio if ratio and ratio.denominator else None
@@ -35,12 +38,17 @@ def device_status(case: Case) -> Status:
     return combined_status(each.regrading.device_status if each.regrading else each.status for each in case.attempts)
 
 
-def verdict_of(run: Run, figures: Figures, pass_when: Mapping[str, float] | None, newly_failed: int) -> Verdict:
-    """`newly_failed` counts the cases that the device passed and grading here failed."""
+def verdict_of(
+    run: Run, figures: Figures, pass_when: Mapping[str, float] | None, newly_failed: int, ungraded_on_device: bool
+) -> Verdict:
+    """`newly_failed` counts the cases that grading here failed, and the device had not."""
     if not figures.graded:
-        return Verdict(False, "nothing graded")
+        return Verdict(False, "nothing graded", figures)
     if pass_when:
-        return Verdict(not unmet_conditions(figures, pass_when), "condition")
-    if newly_failed and run.recorded_pass is not False:
-        return Verdict(False, "regraded", newly_failed)
-    return Verdict(run.recorded_pass, "recorded")
+        return Verdict(not unmet_conditions(figures, pass_when), "condition", figures)
+    if ungraded_on_device and run.recorded_pass is not None:
+        # The file's verdict says only that nothing was graded, so Proctor's default condition is applied afresh.
+        return Verdict(not newly_failed, "graded here", figures, newly_failed)
+    if newly_failed and run.recorded_pass is not False and not ungraded_on_device:
+        return Verdict(False, "regraded", figures, newly_failed)
+    return Verdict(run.recorded_pass, "recorded", figures)

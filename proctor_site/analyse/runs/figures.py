@@ -1,14 +1,17 @@
 """A run's counts, rates and latencies."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import fsum
 
 from proctor_site.analyse.runs.statistics import nearest_rank, pass_hat_k, wilson
-from proctor_site.model.figures import Figures, Latency, PassK
+from proctor_site.model.figures import Figures, GraderCounts, Latency, PassK
 from proctor_site.model.grades import Ratio, Status
+from proctor_site.model.groups import grouped
 from proctor_site.model.runs import Case, Run
-from proctor_site.model.scoring import mean
+from proctor_site.model.scoring import combined_status, mean
+
+_NOT_GRADED = Status.NOT_GRADED
 
 
 def figures_of(run: Run) -> Figures:
@@ -25,19 +28,34 @@ def figures_of(run: Run) -> Figures:
         requests=Ratio(sum(answered), len(answered)),
         latency=latency_of(run.cases),
         ratios=ratios_of(run.cases),
+        graders=_by_grader(run),
     )
 
 
 def latency_of(cases: Iterable[Case]) -> Latency | None:
-    ungraded = Status.NOT_GRADED
-    times = [
-        attempt.latency_ms
-        for case in cases
-        for attempt in case.attempts
-        if attempt.status is not ungraded and attempt.latency_ms is not None
-    ]
-    times.sort()
+    timed = [attempt for case in cases for attempt in case.attempts if attempt.answered]
+    counted = [attempt for attempt in timed if attempt.status is not _NOT_GRADED] or timed
+    times = sorted([attempt.latency_ms for attempt in counted if attempt.latency_ms is not None])
     return Latency(nearest_rank(times, 50), nearest_rank(times, 95), times[-1], len(times)) if times else None
+
+
+def _by_grader(run: Run) -> dict[str, GraderCounts]:
+    answered = (attempt for case in run.cases for attempt in case.attempts if attempt.answered)
+    verdicts = Counter([(each.graders, each.regrading and each.regrading.rejected_by) for each in answered])
+    counts: dict[str, Counter[Status]] = defaultdict(Counter)
+    here, rejected = set(), 0
+    for (results, rejected_by), number in verdicts.items():
+        # Graders that share a name count as one.
+        for name, same in grouped(results, lambda result: result.name).items():
+            if same[-1].here and name == rejected_by:
+                rejected += number
+            else:
+                counts[name][combined_status(result.status for result in same)] += number
+                here |= {name} if same[-1].here else set()
+    return {
+        name: GraderCounts(found[Status.PASSED], found[Status.FAILED] + rejected * (name in here), found[_NOT_GRADED])
+        for name, found in counts.items()
+    }
 
 
 def ratios_of(cases: Iterable[Case]) -> dict[str, Ratio]:

@@ -1,61 +1,109 @@
-"""Each run's place among the others: its variant, its series, and whether it is current."""
+"""Each run's figures, and its place among the others: its variant, its series, and whether it is current."""
 
-from collections.abc import Iterable, Sequence
-from datetime import timedelta
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+
+from msgspec.structs import replace
 
 from proctor_site.analyse.runs.conditions import device_status, verdict_of
 from proctor_site.analyse.runs.figures import figures_of
+from proctor_site.analyse.runs.placement import STALE_AFTER, Place, place
 from proctor_site.config.schema import Config
 from proctor_site.config.selectors import run_fields, selects
 from proctor_site.model import addresses
 from proctor_site.model.figures import RunReport, Variant
 from proctor_site.model.grades import Status
 from proctor_site.model.groups import grouped
-from proctor_site.model.identity import cases_by_key, digest, start_order
+from proctor_site.model.identity import cases_by_key, digest
 from proctor_site.model.inputs import Inputs
-from proctor_site.model.runs import Run
+from proctor_site.model.runs import Case, Run
 from proctor_site.model.variants import variant_id, variant_labels
-from proctor_site.wording import shortened
-
-STALE_AFTER = timedelta(days=30)
-_PASSED_THEN_FAILED = Status.PASSED, Status.FAILED
+from proctor_site.wording import count, shortened
 
 
-def report_runs(inputs: Inputs, config: Config) -> tuple[RunReport, ...]:
+def report_runs(inputs: Inputs, config: Config, now: datetime) -> tuple[RunReport, ...]:
+    """Oldest first, after those whose time is unknown."""
     series_ids = {run.id: _series_id(run, config.series_by) for run in inputs.runs}
-    own = [run for run in inputs.runs if run.id not in inputs.baseline_only]
-    current = _current_ids(own, series_ids)
-    variants = _variants(inputs.runs, current)
-    qualifiers = _qualifiers(inputs.runs, current)
-    newest = max((run.started_at for run in own if run.started_at), default=None)
-    already_judged = inputs.baseline.run_ids if inputs.baseline and inputs.baseline.kind != "run" else frozenset()
+    cases = {run.id: cases_by_key(run) for run in inputs.runs}
+    keys = {run: found.keys() for run, found in cases.items()}
+
+    def placed(runs: Iterable[Run]) -> dict[str, Place]:
+        by_series = grouped(runs, lambda run: series_ids[run.id]).values()
+        return {run: where for same in by_series for run, where in place(same, keys, now).items()}
+
+    baseline = inputs.baseline
+    in_baseline = baseline.run_ids if baseline else frozenset()
+    already_judged = in_baseline if baseline and baseline.kind != "run" else frozenset()
+    own = placed(run for run in inputs.runs if run.id not in inputs.baseline_only)
+    places = placed(run for run in inputs.runs if run.id in in_baseline) | own
+    current = {run for run, where in own.items() if where.current}
+    # A change is judged by its own runs, even where the baseline has a newer one.
+    judged = placed(run for run in inputs.runs if run.id in own and run.id not in already_judged) if baseline else own
+    variants, qualifiers = _variants(inputs.runs, current), _qualifiers(inputs.runs, current, places)
+    newest = max((each.when for each in own.values() if each.when and not each.misdated), default=None)
+    suites: dict[str, Mapping[str, Case]] = {}
 
     def reported(run: Run) -> RunReport:
-        suite = config.suite(run.suite)
-        variant, cases, figures = variants[variant_id(run.environment)], cases_by_key(run), figures_of(run)
-        on_device = {key: device_status(case) for key, case in cases.items()} if suite.graders else {}
-        regraded = {key: status for key, status in on_device.items() if status is not cases[key].status}
-        newly_failed = [key for key, was in regraded.items() if (was, cases[key].status) == _PASSED_THEN_FAILED]
-        in_scope = run.id in current or (config.gate.scope == "all" and run.id not in inputs.baseline_only)
+        suite, where, own_cases = config.suite(run.suite), places[run.id], cases[run.id]
+        variant, figures = variants[variant_id(run.environment)], figures_of(run)
+        on_device = {key: device_status(case) for key, case in own_cases.items()} if suite.graders else {}
+        regraded = {key: status for key, status in on_device.items() if status is not own_cases[key].status}
+        newly_failed = sum(own_cases[key].status is Status.FAILED for key in regraded)
+        ungraded_on_device = set(on_device.values()) == {Status.NOT_GRADED}
+        # The few cases of a rerun are usually the hard ones, so a condition is about the suite with their new results.
+        series = series_ids[run.id]
+        same_suite = where.partial or where.whole not in (None, run.id)
+        suites[series] = {**suites.get(series, {}), **own_cases} if same_suite else own_cases
+        basis = (
+            figures_of(replace(run, cases=tuple(suites[series].values()))) if where.partial and figures.graded else None
+        )
+        in_scope = run.id in judged and (judged[run.id].current or config.gate.scope == "all")
         return RunReport(
             run=run,
             page=addresses.run_page(run.id),
             label=f"{variant.label} ({shortened(qualifiers[run.id], 100)})" if qualifiers[run.id] else variant.label,
             qualifier=qualifiers[run.id],
             variant=variant,
-            series_id=series_ids[run.id],
+            series_id=series,
             current=run.id in current,
-            stale=bool(run.id in current and newest and run.started_at and newest - run.started_at > STALE_AFTER),
-            gated=in_scope and run.id not in already_judged and not any(selects(s, run) for s in config.gate.ignore),
-            in_baseline=bool(inputs.baseline and run.id in inputs.baseline.run_ids),
+            stale=bool(run.id in current and newest and where.when and newest - where.when > STALE_AFTER),
+            gated=in_scope and not any(selects(each, run) for each in config.gate.ignore),
+            in_baseline=run.id in in_baseline,
             baseline_only=run.id in inputs.baseline_only,
             figures=figures,
-            verdict=verdict_of(run, figures, suite.pass_when, len(newly_failed)),
-            cases=cases,
+            verdict=verdict_of(run, basis or figures, suite.conditions, newly_failed, ungraded_on_device),
+            cases=own_cases,
             regraded=regraded,
+            when=where.when,
+            misdated=where.misdated,
+            whole=where.whole,
+            partial=where.partial,
         )
 
-    return tuple(map(reported, inputs.runs))
+    return tuple(map(reported, sorted(inputs.runs, key=lambda run: places[run.id].when is not None)))
+
+
+def whole_runs(runs: Iterable[RunReport]) -> Iterator[RunReport]:
+    """Shards are joined into one run, under the id of the first."""
+    for first, *others in grouped(runs, lambda run: run.whole or run.id).values():
+        if not others:
+            yield first
+            continue
+        shards = (first, *others)
+        cases = {key: case for shard in shards for key, case in shard.cases.items()}
+        run = replace(first.run, cases=tuple(cases.values()))
+        yield replace(
+            next((shard for shard in shards if shard.verdict.passed is False), first),
+            run=run,
+            page=first.page,
+            label=first.variant.label,
+            current=any(shard.current for shard in shards),
+            gated=any(shard.gated for shard in shards),
+            in_baseline=all(shard.in_baseline for shard in shards),
+            figures=figures_of(run),
+            cases=cases,
+            shards=shards,
+        )
 
 
 def _series_id(run: Run, series_by: Iterable[str]) -> str:
@@ -65,24 +113,27 @@ def _series_id(run: Run, series_by: Iterable[str]) -> str:
     return digest({name: fields[name] for name in sorted({"suite", *series_by})}, 12)
 
 
-def _current_ids(runs: Sequence[Run], series_ids: dict[str, str]) -> set[str]:
-    """The newest of each series; where the order is unknown, every run that might be."""
-    newest = {series_ids[run.id]: start_order(run) for run in runs}
-    return {run.id for run in runs if run.started_at is None or start_order(run) == newest[series_ids[run.id]]}
-
-
-def _qualifiers(runs: Sequence[Run], current: set[str]) -> dict[str, str]:
-    """What tells a run from its variant's others: the device, and between equally current runs the OS or the file."""
+def _qualifiers(runs: Sequence[Run], current: set[str], places: Mapping[str, Place]) -> dict[str, str]:
+    """What tells a run from its variant's others: the device, and between equally current runs the part or the file."""
     qualifiers = {}
     for same_variant in grouped(runs, lambda run: (run.suite, variant_id(run.environment))).values():
         several_devices = len({run.environment.device for run in same_variant}) > 1
         for same_cell in grouped(same_variant, lambda run: (run.environment.device, run.prompt_version)).values():
-            rivals = [run for run in same_cell if run.id in current]
-            by_os = len({run.environment.os for run in rivals}) == len(rivals)
+            rivals = _rivals([run for run in same_cell if run.id in current], places)
             for run in same_cell:
-                rivalry = (run.environment.os if by_os else run.file) if len(rivals) > 1 and run.id in current else ""
-                qualifiers[run.id] = ", ".join(filter(None, [run.environment.device * several_devices, rivalry]))
+                parts = [run.environment.device * several_devices, rivals.get(run.id)]
+                qualifiers[run.id] = ", ".join(filter(None, parts))
     return qualifiers
+
+
+def _rivals(runs: Sequence[Run], places: Mapping[str, Place]) -> dict[str, str]:
+    names = {run.id: f"rerun of {count(len(run.cases), 'case')}" for run in runs if places[run.id].partial}
+    if len(full := [run for run in runs if run.id not in names]) < 2:
+        return names
+    if len({places[run.id].whole or run.id for run in full}) == 1:
+        return names | {run.id: f"shard {number} of {len(full)}" for number, run in enumerate(full, 1)}
+    by_os = len({run.environment.os for run in full}) == len(full)
+    return names | {run.id: run.environment.os if by_os else run.file for run in full}
 
 
 def _variants(runs: Sequence[Run], current: set[str]) -> dict[str, Variant]:

@@ -1,6 +1,6 @@
 """What was set up differently for two runs."""
 
-from proctor_site.model.comparisons import Difference
+from proctor_site.model.figures import Difference
 from proctor_site.model.runs import Run
 
 _SAMPLING_NAMES = {"temperature": "temperature", "top_k": "top-k", "max_output_tokens": "max tokens", "seed": "seed"}

@@ -1,0 +1,58 @@
+"""Which of the baseline's history each new run is weighed against."""
+
+from collections.abc import Iterator, Sequence
+
+from proctor_site.analyse.compare.history import series_of
+from proctor_site.analyse.runs.reports import whole_runs
+from proctor_site.model.comparisons import Series
+from proctor_site.model.figures import RunReport
+from proctor_site.model.groups import grouped
+from proctor_site.model.identity import start_order
+from proctor_site.model.inputs import Baseline
+from proctor_site.wording import natural_order
+
+
+def trials(baseline: Baseline, runs: Sequence[RunReport], all_series: Sequence[Series]) -> Iterator[tuple[Series, int]]:
+    """For each series with new runs, the baseline's history followed by them, and the index of the first."""
+    by_suite = grouped((run for run in runs if run.in_baseline), lambda run: run.run.suite)
+    for series in all_series:
+        candidates = by_suite.get(series.suite, [])
+        ordered = [run for run in series.timeline if not run.in_baseline]
+        # A run of unknown order stands alone.
+        for new in (ordered, *([run] for run in series.runs if not run.whole and not run.in_baseline)):
+            if not any(run.current or run.gated for run in new):
+                continue
+            if not (
+                base := _newest(candidates) if baseline.kind == "run" else _counterpart(new[-1], candidates, baseline)
+            ):
+                continue
+            if baseline.kind == "run":
+                new = [run for run in new if run.current or start_order(run.run) > start_order(base.run)]
+            same = [run for run in candidates if run.series_id == base.series_id and run.whole]
+            past = tuple(whole_runs(same)) if base.whole else (base,)
+            yield series_of(new, (*past, *new)), len(past)
+
+
+def _counterpart(run: RunReport, candidates: list[RunReport], baseline: Baseline) -> RunReport | None:
+    if same_series := [each for each in candidates if each.series_id == run.series_id]:
+        return _newest(same_series)
+    other_prompts = [each for each in candidates if each.run.prompt_version != run.run.prompt_version]
+    same_variant = [each for each in other_prompts if each.variant.id == run.variant.id]
+    # The model may have been updated as well, which makes another variant in the same place.
+    same_place = [each for each in other_prompts if _place(each) == _place(run)]
+    if nearest := [each for each in same_place if each.variant.id == run.variant.id] or same_variant or same_place:
+        by_prompt = grouped(nearest, lambda each: each.run.prompt_version)
+        # The prompt that appeared last, rather than whichever happened to run last.
+        latest = max(by_prompt, key=lambda prompt: (start_order(by_prompt[prompt][0].run), natural_order(prompt)))
+        return _newest(by_prompt[latest])
+    same_prompt = [each for each in candidates if each.run.prompt_version == run.run.prompt_version]
+    return _newest(same_prompt or candidates) if baseline.kind == "loose" else None
+
+
+def _place(run: RunReport) -> tuple[str, str, str]:
+    where = run.run.environment
+    return where.platform, where.backend or where.model, where.device
+
+
+def _newest(oldest_first: list[RunReport]) -> RunReport | None:
+    return oldest_first[-1] if oldest_first else None

@@ -1,0 +1,120 @@
+"""Which prompt and which variant of a suite do best, and how stable and preview of one model differ."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from math import ceil
+from statistics import fmean, pvariance
+
+from msgspec import Struct
+
+from proctor_site.analyse.runs.figures import latency_of
+from proctor_site.analyse.runs.reports import whole_runs
+from proctor_site.analyse.runs.statistics import mcnemar
+from proctor_site.model.figures import Latency, RunReport
+from proctor_site.model.grades import Ratio, Status
+from proctor_site.model.groups import grouped
+from proctor_site.model.suites import SuiteReport
+from proctor_site.model.variants import channel_of
+
+# (1.96 + 0.84)²: a two-sided test at 5%, with a power of 80%.
+_POWER, _LEAST_FLIPS, _SMALL_DIFFERENCE = 7.85, 6, 0.05
+
+
+class Contender(Struct, frozen=True):
+    """A prompt's runs on each variant, or one variant's run. `results` count what every contender graded."""
+
+    runs: Sequence[RunReport]
+    results: Sequence[Ratio]
+
+    @property
+    def passed(self) -> Ratio:
+        return sum(self.results, Ratio(0, 0))
+
+
+class Contest(Struct, frozen=True):
+    """`ranked` is best first. `cases_needed` is None when the first two can be told apart on these `cases`."""
+
+    ranked: Sequence[Contender]
+    cases: int
+    cases_needed: int | None
+
+
+class Channels(Struct, frozen=True):
+    """A model's stable and preview runs with the same prompts, and the latency of each on the cases that they share."""
+
+    stable: Contender
+    preview: Contender
+    latency: tuple[Latency, Latency] | None
+    apart: bool
+
+
+def contests(suite: SuiteReport) -> tuple[Contest | None, Contest | None]:
+    """Between prompts, on the variants that ran them all; then between the variants, with the best prompt."""
+    rows = list(_by_place(suite).values())
+    prompts = [prompt for prompt in suite.prompts if rows and prompt in max(rows, key=len)]
+    complete = [row for row in rows if row.keys() >= set(prompts)]
+    by_prompt = _contest([[row[prompt] for row in complete] for prompt in reversed(prompts)])
+    best = by_prompt.ranked[0].runs[0].run.prompt_version if by_prompt else next(iter(prompts), "")
+    return by_prompt, _contest([[row[best]] for row in rows if best in row])
+
+
+def channels(suite: SuiteReport) -> Iterator[Channels]:
+    def model(row: Mapping[str, RunReport]) -> tuple[str, ...]:
+        where = next(iter(row.values())).run.environment
+        return where.platform, where.device, where.backend.replace(channel_of(where), "")
+
+    for rows in grouped(_by_place(suite).values(), model).values():
+        by_channel = {channel_of(run.run.environment): row for row in rows for run in row.values()}
+        stable, preview = by_channel.get("stable", {}), by_channel.get("preview", {})
+        sides = [[row[prompt] for prompt in stable if prompt in preview] for row in (stable, preview)]
+        if contest := _contest(sides):
+            shared = [_shared_keys(pair) for pair in zip(*sides, strict=True)]
+            old, new = (
+                latency_of(r.cases[k] for r, keys in zip(side, shared, strict=True) for k in keys) for side in sides
+            )
+            first, second = sorted(contest.ranked, key=lambda each: each.runs is not sides[0])
+            yield Channels(first, second, (old, new) if old and new else None, contest.cases_needed is None)
+
+
+def _by_place(suite: SuiteReport) -> dict[tuple[str, str], dict[str, RunReport]]:
+    """By variant and device, then by prompt."""
+    runs = (run for run in whole_runs(run for run in suite.runs if not run.partial) if run.figures.graded)
+    places = grouped(runs, lambda run: (run.variant.id, run.run.environment.device))
+    return {place: {run.run.prompt_version: run for run in same} for place, same in places.items()}
+
+
+def _shared_keys(runs: Sequence[RunReport]) -> list[str]:
+    def question(run: RunReport, key: str) -> tuple[str, str | None] | None:
+        return (case.input, case.expected) if (case := run.cases.get(key)) and case.graded else None
+
+    return [
+        key for key in runs[0].cases if (own := question(runs[0], key)) and all(question(r, key) == own for r in runs)
+    ]
+
+
+def _contest(sides: Sequence[Sequence[RunReport]]) -> Contest | None:
+    """Each side has a run for each of the same places."""
+    shared = [_shared_keys(runs) for runs in zip(*sides, strict=True)]
+    if len(sides) < 2 or not any(shared):
+        return None
+    scored = []
+    for runs in sides:
+        passed = [
+            [k for k in keys if run.cases[k].status is Status.PASSED] for run, keys in zip(runs, shared, strict=True)
+        ]
+        results = [Ratio(len(some), len(keys)) for some, keys in zip(passed, shared, strict=True)]
+        scored.append((Contender(runs, results), Counter(key for some in passed for key in some)))
+    scored.sort(key=lambda pair: -pair[0].passed.numerator)
+    # A case counts once, however many variants ran it.
+    places = Counter(key for keys in shared for key in keys)
+    leads = [(scored[0][1][key] - scored[1][1][key]) / number for key, number in places.items()]
+    return Contest([contender for contender, _ in scored], len(leads), _cases_needed(leads))
+
+
+def _cases_needed(leads: Sequence[float]) -> int | None:
+    ahead, behind = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)
+    if ahead > behind and mcnemar(behind, ahead) < 0.05:
+        return None
+    lead = fmean(leads) if fmean(leads) > 1e-9 else _SMALL_DIFFERENCE
+    differing = max((ahead + behind) / len(leads), lead)
+    return ceil(max(_POWER * pvariance(leads) / lead**2, _LEAST_FLIPS / differing, len(leads) + 1))

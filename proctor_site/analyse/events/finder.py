@@ -1,0 +1,75 @@
+"""All events of a report, on one budget for false alarms."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from proctor_site.analyse.compare.regressions import acceptance_of
+from proctor_site.analyse.events.case_events import format_events, verdict_courses, verdict_events
+from proctor_site.analyse.events.run_events import latency_events, unanswered_events
+from proctor_site.analyse.events.shifts import Weighed, find_shifts
+from proctor_site.analyse.events.tracks import Track
+from proctor_site.config.schema import Acceptance
+from proctor_site.config.selectors import selects
+from proctor_site.model.comparisons import Series
+from proctor_site.model.events import Event, EventCase
+
+RECENT = timedelta(days=14)
+# The thresholds suit a report with this many cases that vary. A larger one asks more of each.
+_VARYING_CASES = 100
+
+
+def find_events(tracks: Sequence[Track], accept: Sequence[Acceptance], newest: datetime | None) -> dict[Track, Series]:
+    """Each track's series, with its events and its flaky cases. `newest` is the start of the report's newest run."""
+    courses = {track: verdict_courses(track) for track in tracks}
+    # A baseline's track repeats the cases of a series.
+    varying = sum(course.varies for track in tracks if not track.first_new for course in courses[track])
+    budget = min(1.0, _VARYING_CASES / max(varying, 1))
+    found = {}
+    for track in tracks:
+        weighed = find_shifts(track, courses.pop(track), budget)
+        events = [*verdict_events(track, weighed), *format_events(track, budget)]
+        if not track.series.mixed:
+            events += [*latency_events(track), *unanswered_events(track)]
+        steps = {part.id: step for step, run in enumerate(track.runs) for part in run.parts}
+        counting = sorted((e for e in events if steps[e.since.id] >= track.first_new), key=lambda e: steps[e.since.id])
+        settled = tuple(_settled(each, track, accept, newest) for each in counting)
+        found[track] = replace(track.series, events=settled, flaky=_flaky_in(track, weighed))
+    return found
+
+
+def _settled(event: Event, track: Track, accept: Sequence[Acceptance], newest: datetime | None) -> Event:
+    """With what time and the config have done to it."""
+    latest = max(filter(None, [newest, event.latest.when]), default=None)
+    recent = bool(track.first_new) or not (latest and event.since.when) or latest - event.since.when <= RECENT
+    if event.kind == "broke":
+        cases = tuple(_accepted(case, event, accept) for case in event.cases)
+        return replace(event, recent=recent, cases=cases, open=any(case.open for case in cases))
+    entries = (each for each in accept if each.event == event.kind and selects(each, event.since.run))
+    why = next((each.why for each in entries), None)
+    return replace(event, recent=recent, accepted=why, open=event.open and recent and why is None)
+
+
+def _accepted(case: EventCase, event: Event, accept: Sequence[Acceptance]) -> EventCase:
+    entries = (acceptance_of(accept, run, case.latest, case.key) for run in (case.latest, event.since))
+    entry = next(filter(None, entries), None)
+    return replace(case, open=False, accepted=entry.why) if entry and case.open else case
+
+
+def _flaky_in(track: Track, weighed: Sequence[Weighed]) -> Mapping[str, frozenset[str]]:
+    keys: dict[int, set[str]] = {}
+    for each in weighed:
+        for step in _flaky_steps(each):
+            keys.setdefault(step, set()).add(each.course.key)
+    return {track.runs[step].id: frozenset(found) for step, found in keys.items()}
+
+
+def _flaky_steps(weighed: Weighed) -> Iterator[int]:
+    """The runs of each stretch between changes in which it failed more than once, and passed more than once."""
+    course = weighed.course
+    for start, end in pairwise([0, *(shift.at for shift in weighed.shifts), len(course.steps)]):
+        counts = course.counts[start:end]
+        if min(sum(passed > 0 for passed, _ in counts), sum(passed < graded for passed, graded in counts)) > 1:
+            yield from course.steps[start:end]

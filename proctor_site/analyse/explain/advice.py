@@ -1,0 +1,81 @@
+"""Which one to ship."""
+
+from collections.abc import Iterator, Sequence
+
+from proctor_site import wording
+from proctor_site.analyse.compare.leaders import Channels, Contender, Contest, channels, contests
+from proctor_site.analyse.explain.phrases import Part, listed, out_of, run_link, say
+from proctor_site.model.sentences import Finding, Sentence
+from proctor_site.model.suites import SuiteReport
+
+_NOTICEABLE_FACTOR = 1.2
+
+
+def advice(suite: SuiteReport) -> Iterator[Finding]:
+    prompts, variants = contests(suite)
+    if prompts:
+        yield Finding("best prompt", "neutral", suite.name, _best_prompt(prompts))
+    if variants:
+        yield Finding("best variant", "neutral", suite.name, _best_variant(variants, len(suite.prompts) > 1))
+    if pairs := list(channels(suite)):
+        yield Finding("stable and preview", "neutral", suite.name, say(listed([*map(_preview, pairs)], 4, "; "), "."))
+
+
+def _leaders(contest: Contest) -> Sequence[Contender]:
+    return [each for each in contest.ranked if each.passed == contest.ranked[0].passed]
+
+
+def _prompt(contender: Contender) -> str:
+    return wording.shortened(contender.runs[0].run.prompt_version, 40)
+
+
+def _best_prompt(contest: Contest) -> Sentence:
+    (best, second, *_), leaders = contest.ranked, _leaders(contest)
+    across = f" across {len(best.runs)} variants" if best.runs[1:] else ""
+    if leaders[1:]:
+        names = wording.listed([_prompt(each) for each in reversed(leaders)], 4)
+        opening = f"Prompts {names} tie{across}, with {out_of(best.passed)} passing."
+    else:
+        counts = f"{out_of(best.passed)} pass, against {second.passed.numerator:,} with {_prompt(second)}"
+        opening = f"Prompt {_prompt(best)} does best{across}: {counts}."
+    judged = [(result, run) for result, run in zip(best.results, best.runs, strict=True) if result.denominator]
+    result, worst = min(judged, key=lambda pair: pair[0].value or 0)
+    if len({each.value for each, _ in judged}) > 1:
+        weakest = say(f" {_prompt(best)} is weakest on ", run_link(worst, with_prompt=False), f" ({out_of(result)}).")
+    else:
+        weakest = say(f" {_prompt(best)} does the same on each." if across else "")
+    return say(opening, _certainty(contest), weakest)
+
+
+def _best_variant(contest: Contest, several_prompts: bool) -> Sentence:
+    (best, second, *_), leaders = contest.ranked, _leaders(contest)
+    names = listed([run_link(each.runs[0], with_prompt=False) for each in leaders], 3)
+    with_prompt = f" with prompt {_prompt(best)}" if several_prompts else ""
+    if leaders[1:]:
+        who = say("All variants") if len(leaders) == len(contest.ranked) > 2 else names
+        return say(who, f" tie{with_prompt} at {out_of(best.passed)}.", _certainty(contest))
+    counts = f"{out_of(best.passed)} pass, against {second.passed.numerator:,} on "
+    runner_up = run_link(second.runs[0], with_prompt=False)
+    return say(names, f" does best{with_prompt}: {counts}", runner_up, ".", _certainty(contest))
+
+
+def _certainty(contest: Contest) -> str:
+    if contest.cases_needed is None:
+        return " That lead is more than chance."
+    rough = f"{int(float(f'{contest.cases_needed:.2g}')):,}" if contest.cases_needed > contest.cases * 1.1 else None
+    more = f"about {rough} cases" if rough else "a few more cases"
+    if len(_leaders(contest)) > 1:
+        return f" A gap of 5 points would take {more} to show."
+    return f" That may be chance: it would take {more} to tell."
+
+
+def _preview(pair: Channels) -> Part:
+    old, new = pair.stable.passed, pair.preview.passed
+    doubt = "" if pair.apart else ", which may be chance"
+    cases = "passes as many" if old == new else f"passes {out_of(new)} against {old.numerator:,}{doubt}"
+    if pair.latency and min(times := [each.p50 for each in pair.latency]):
+        factor = max(times) / min(times)
+        pace = f"{factor:.1f} times {'slower' if times[1] > times[0] else 'faster'} than"
+        speed = f"is {pace if factor >= _NOTICEABLE_FACTOR else 'as fast as'} stable, and"
+        return say(run_link(pair.preview.runs[0], with_prompt=False), f" {speed} {cases}")
+    return say(run_link(pair.preview.runs[0], with_prompt=False), f", beside stable, {cases}")

@@ -1,0 +1,152 @@
+"""Events in words. Several of one kind that came with one update share a sentence."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from proctor_site import wording
+from proctor_site.analyse.events.tracks import is_fixed
+from proctor_site.analyse.explain.phrases import Part, day, describe_update, listed, out_of, say
+from proctor_site.model.events import Event, EventCase, EventKind
+from proctor_site.model.grades import Ratio
+from proctor_site.model.sentences import Sentence, Span
+from proctor_site.text.answer_forms import answer_form
+
+KINDS: tuple[EventKind, ...] = get_args(EventKind)
+_SHAPES = {
+    ("fenced", True): "now {wraps} {its} {answers} in a code fence",
+    ("fenced", False): "no longer {wraps} {its} {answers} in a code fence",
+    ("structured", True): "now {replies} with JSON alone",
+    ("structured", False): "no longer {replies} with JSON alone",
+    ("prose", True): "now {replies} in sentences",
+    ("prose", False): "no longer {replies} in sentences",
+}
+
+
+def importance(event: Event) -> tuple[bool, bool, int, float]:
+    start = event.since.when.timestamp() if event.since.when else 0
+    return not event.open, not event.confirmed, KINDS.index(event.kind), -start
+
+
+def told(events: Sequence[Event], with_suite: bool = False, same_update: bool = False) -> Sentence:
+    """What happened, when and why, and how sure that is. `same_update` refers to the sentence before."""
+    first = events[0]
+    when = say("with the same update") if same_update else _when(events)
+    doubt = "" if first.confirmed else f" Not confirmed: {remedy(events)}."
+    return say(what_happened(events, with_suite), _evidence(events), ", ", when, ".", doubt, _afterwards(events))
+
+
+def what_happened(events: Sequence[Event], with_suite: bool) -> Sentence:
+    first, places = events[0], _places(events, with_suite)
+    where, one = listed(places, 3), len(places) == 1
+    if first.kind in ("broke", "fixed"):
+        number = len(_cases(events))
+        verb = "broke" if first.kind == "broke" else "was fixed" if number == 1 else "were fixed"
+        doubtful = "may have broken" if first.kind == "broke" else "may have been fixed"
+        return say(f"{wording.count(number, 'case')} {verb if first.confirmed else doubtful} on ", where)
+    if first.shape:
+        cases = (case.latest.cases[case.key] for event in events for case in event.cases)
+        structured = all(any((form := answer_form(a)) and form.structured for a in case.attempts) for case in cases)
+        words = {
+            "wraps": "wrap" + "s" * one,
+            "replies": "replies" if one else "reply",
+            "its": "its" if one else "their",
+        }
+        return say(where, " ", _SHAPES[first.shape].format(**words, answers="JSON" if structured else "answers"))
+    if first.kind == "unanswered":
+        return say("More requests fail on ", where)
+    factors = sorted(max(each.latency_ms) / min(each.latency_ms) for each in events if each.latency_ms)
+    times = " to ".join(dict.fromkeys(f"{factor:.1f}" for factor in (factors[0], factors[-1])))
+    return say(where, f" {'became' if first.confirmed else 'may be'} {times} times {first.kind}")
+
+
+def remedy(events: Sequence[Event]) -> str:
+    needed = max((each.attempts_needed or 0 for each in events), default=0)
+    if not events[0].cases:
+        return "one or two more runs will tell"
+    if not needed:
+        return "it will take several more runs to tell"
+    if is_fixed(events[0].latest.run.sampling):
+        return f"{wording.count(needed, 'more run')} will tell"
+    return f"run again with {wording.count(max(needed, 3), 'repeat')}"
+
+
+def cause_in_brief(events: Sequence[Event]) -> str:
+    """As in "after an OS update"."""
+    changed = list(dict.fromkeys(each.what for event in events for each in event.cause))
+    if not changed:
+        return "with no update recorded"
+    updates = {"OS": "an OS update", "model": "a model update"}
+    return "after " + wording.listed([updates.get(what, f"a change of {what}") for what in changed], 2)
+
+
+def case_span(case: EventCase) -> Span:
+    return Span(wording.shortened(case.id, 80) or "(no id)", case.page, code=True)
+
+
+def _cases(events: Sequence[Event]) -> list[EventCase]:
+    return list({case.page: case for event in events for case in event.cases}.values())
+
+
+def _places(events: Sequence[Event], with_suite: bool) -> list[Part]:
+    """The prompt is named only where the events are not simply those of every variant's every prompt."""
+    names: dict[str, Part] = {}
+    for event in events:
+        run = event.since
+        suites = {each.suite for each in events if each.since.variant == run.variant}
+        prompts = {each.since.run.prompt_version for each in events if each.since.variant == run.variant}
+        about = [wording.shortened(event.suite, 40)] if with_suite and len(suites) == 1 else []
+        if len(prompts) == 1 and run.run.prompt_version:
+            about.append(f"prompt {wording.shortened(run.run.prompt_version, 40)}")
+        if with_suite and len(suites) > 1:
+            about = [wording.listed(sorted(wording.shortened(suite, 40) for suite in suites), 3)]
+        label = run.variant.label if run.current and not run.qualifier else _device_label(event)
+        name = f"{label} ({', '.join(about)})" if about else label
+        names.setdefault(name, Span(name, run.page))
+    return list(names.values())
+
+
+def _device_label(event: Event) -> str:
+    run = event.since
+    device = run.run.environment.device
+    return (
+        f"{run.variant.label} on {wording.shortened(device, 60)}"
+        if device and device in run.qualifier
+        else run.variant.label
+    )
+
+
+def _evidence(events: Sequence[Event]) -> Sentence:
+    first = events[0]
+    if first.latency_ms:
+        pairs = [" → ".join(map(wording.milliseconds, each.latency_ms or ())) for each in events]
+        return say(f" (median {wording.listed(pairs, 3)} ms)")
+    before, after = (
+        sum(filter(None, side), Ratio(0, 0)) for side in zip(*((e.before, e.after) for e in events), strict=True)
+    )
+    if first.kind == "unanswered":
+        return say(f" ({out_of(after)}, against {out_of(before)} before)")
+    if first.kind == "format":
+        return say(f" in {wording.count(len(_cases(events)), 'case')} ({before} → {after} answers)")
+    return say(": ", listed([*map(case_span, _cases(events))], 6), f" ({before} → {after} attempts passed)")
+
+
+def _when(events: Sequence[Event]) -> Sentence:
+    first = min(events, key=lambda each: each.since.when.timestamp() if each.since.when else 0)
+    since = f"since {day(first.since.run.started_at)}" if first.since.run.started_at else "in an undated run"
+    shared = [each for each in first.cause if all(each in event.cause for event in events)]
+    others = wording.listed(list(dict.fromkeys(d.what for event in events for d in event.cause if d not in shared)))
+    causes = [describe_update(shared), others and f"the {others} changed"]
+    return say(since, f", when {' and '.join(filter(None, causes))}" if first.cause else ", with no update recorded")
+
+
+def _afterwards(events: Sequence[Event]) -> Sentence:
+    first = events[0]
+    reasons = [event.accepted for event in events] + [case.accepted for event in events for case in event.cases]
+    if accepted := [wording.shortened(why, 200).rstrip(".") for why in dict.fromkeys(reasons) if why is not None]:
+        why = f": {wording.listed([*filter(None, accepted)], 3)}" if any(accepted) else ""
+        return say(f" {'Some are' if first.open else 'This is'} accepted{why}.")
+    if first.kind == "broke" and not first.open:
+        return say(" That is over: the cases recovered, or were edited or removed.")
+    if first.kind == "broke" and (over := sum(not case.open for event in events for case in event.cases)):
+        return say(f" {over:,} of them no longer {'fails' if over == 1 else 'fail'}.")
+    return say(" That has since been undone.") if first.recent and not first.open else say()

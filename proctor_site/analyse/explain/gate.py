@@ -1,0 +1,50 @@
+"""The gate's verdict, with its reasons and its headline."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from proctor_site.analyse import gate
+from proctor_site.analyse.explain import headline
+from proctor_site.analyse.explain.phrases import say
+from proctor_site.analyse.explain.reasons import missing_reason, plugin_reasons, run_reasons
+from proctor_site.analyse.yardstick import Measured
+from proctor_site.config.schema import GateConfig
+from proctor_site.model.figures import RunReport
+from proctor_site.model.inputs import Inputs
+from proctor_site.model.report import Failure, Gate, Reason
+
+
+def explain_gate(
+    runs: Sequence[RunReport],
+    measured: Measured,
+    by_new_grading: Sequence[Failure] | None,
+    inputs: Inputs,
+    config: GateConfig,
+    now: datetime,
+) -> Gate:
+    """`by_new_grading` is None unless the baseline's runs were graded differently there."""
+    failures = [*gate.failures(runs, measured, config), *gate.too_old(runs, config, now), *(by_new_grading or ())]
+    # A grader that broke has decided nothing either, and that is said once.
+    broken = {fault.suite for fault in inputs.faults}
+    failures = [each for each in failures if not (each.grader and each.run.run.suite in broken)]
+    missing, has_new_runs = gate.missing(runs, config), gate.is_evaluated(runs, inputs.baseline)
+    evaluated = has_new_runs or any(each.by_new_grading for each in failures)
+    unjudged = "not-evaluated" in config.fail_on and not any(run.gated for run in runs)
+    reasons = (
+        *plugin_reasons(inputs.faults),
+        *run_reasons(failures, measured.leading, config),
+        *(missing_reason(index, config) for index in missing),
+        *([Reason(say("No run was judged, and the gate fails on ", "not-evaluated", "."))] if unjudged else []),
+    )
+    with_suite = len({run.run.suite for run in runs}) > 1
+    other_kinds = [kind for kind, found in {"plugin": inputs.faults, "require": missing}.items() if found]
+    failing = list(headline.failure_sentences(failures, other_kinds, with_suite))
+    changes = list(headline.ungated_events(measured, failures, with_suite))
+    met = [headline.conditions(runs, inputs, config)] if has_new_runs else [] if evaluated else [headline.NOT_EVALUATED]
+    if by_new_grading == [] and not has_new_runs:
+        met.append("Its changes to the config or graders fail no run that passed before.")
+    # The first sentence is the verdict's reason.
+    missed = any(each.kind == "condition" for each in failures) or not evaluated
+    sentences = [*failing, *met, *changes] if missed else [*failing, *changes, *met]
+    sentences += [*inputs.notices, *headline.unchecked(runs, measured), headline.totals(runs, inputs)]
+    return Gate(not reasons, tuple(filter(None, sentences)), reasons, config.fail_on, evaluated)
