@@ -26,7 +26,6 @@ LONGEST_SHOWN = 3000
 _LONGEST_DIFFED_JSON = 200_000
 # Browsers drop or hide these, so each is shown as its Unicode control picture.
 _CONTROL_PICTURES = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
-_ONE_FENCE = re.compile(r"```\w*\n([^`\r\0]*\n)```\s*")
 _MARKDOWN = re.compile(r"[*`]|~~|\]\(|\b_|<[a-z]+:|^ {0,3}(?:[#>|+-]|\d+[.)] )", re.MULTILINE)
 
 
@@ -55,9 +54,6 @@ class LongTexts:
 def markdown_view(text: str) -> Markup | None:
     """None when Markdown would show the text just as it is."""
     shown = text[:LONGEST_SHOWN]
-    # By far the commonest case, and loading the parser is a tenth of a small build.
-    if fenced := _ONE_FENCE.fullmatch(shown):
-        return Markup("<pre><code>{}</code></pre>\n").format(fenced[1])
     return Markup(_markdown().render(shown)) if _MARKDOWN.search(shown) else None
 
 
@@ -69,19 +65,21 @@ def _markdown() -> "MarkdownIt":
         def validateLink(self, url: str) -> bool:
             return url.strip().lower().startswith(("http://", "https://", "mailto:"))
 
+    def fence(renderer: object, tokens: Any, index: int, *_: object) -> str:
+        return str(Markup("<pre><code>{}</code></pre>\n").format(tokens[index].content))
+
     def fit_into_page(state: Any) -> None:
         for token in [*state.tokens, *(child for block in state.tokens for child in block.children or ())]:
             # The page's policy forbids style attributes, and an answer's headings are not the page's.
             token.attrs.pop("style", None)
-            if token.type == "fence":
-                token.info = ""
-            elif token.type == "link_open":
+            if token.type == "link_open":
                 token.attrs["rel"] = "nofollow noopener noreferrer"
             elif token.type.startswith("heading_"):
                 token.tag, token.attrs = "p", {"class": "heading"} if token.nesting > 0 else {}
 
     parser = SafeMarkdown("js-default", {"maxNesting": 20}).disable("image")
     parser.core.ruler.push("fit_into_page", fit_into_page)
+    parser.add_render_rule("fence", fence)
     return parser
 
 

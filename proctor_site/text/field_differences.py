@@ -44,25 +44,15 @@ def json_differences(before: object, after: object) -> tuple[FieldDifference, ..
     comparable = isinstance(before, dict | list) and type(before) is type(after)
     if not comparable or sum(map(len, levels([before, after]))) > MAX_VALUES:
         return (FieldDifference(ROOT, compact_json(before), compact_json(after)),)
-    changes = _flat_changes(before, after) or _nested_changes(before, after)
     return tuple(
         FieldDifference(
             reduce(field_path, keys, ROOT), *(None if side is _ABSENT else compact_json(side) for side in sides)
         )
-        for keys, *sides in sorted(changes, key=lambda change: change[0])
+        for keys, *sides in sorted(_changes(before, after), key=lambda change: change[0])
     )
 
 
-def _flat_changes(before: object, after: object) -> list[Change] | None:
-    """The usual case, which is not worth a tenth of a second for importing deepdiff."""
-    if not (isinstance(before, dict) and isinstance(after, dict)):
-        return None
-    pairs = [([key], before.get(key, _ABSENT), after.get(key, _ABSENT)) for key in before | after]
-    changes = [(keys, old, new) for keys, old, new in pairs if not same_json(old, new)]
-    return None if any(isinstance(old, dict | list) for _, old, _ in changes) else changes
-
-
-def _nested_changes(before: object, after: object) -> list[Change]:
+def _changes(before: object, after: object) -> list[Change]:
     from deepdiff import DeepDiff
     from deepdiff.helper import notpresent
 
