@@ -1,10 +1,12 @@
-"""Running git in the current folder, so that the user's remotes and credentials apply."""
+"""Running git, by default in the current folder, so that the user's remotes and credentials apply."""
 
 import re
 import subprocess
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from tempfile import TemporaryFile
+from typing import IO
 
 from proctor_site.errors import ProctorError
 
@@ -17,12 +19,14 @@ def without_credentials(text: str) -> str:
     return re.sub(r"(?<=://)[^/\s]*@", "", text)
 
 
-def run(*arguments: str, feed: Iterable[bytes] = ()) -> str:
-    """The command's output. `feed` is streamed to it, so a large site is never in memory at once."""
+@contextmanager
+def output_of(*arguments: str, feed: Iterable[bytes] = (), folder: Path | None = None) -> Iterator[IO[bytes]]:
+    """`feed` and the output are streamed, so a large site is never in memory at once."""
+    command = ["git", *(["-C", str(folder)] if folder else []), *arguments]
     # Files rather than pipes, which would fill up while we are still writing.
     with TemporaryFile() as output, TemporaryFile() as errors:
         try:
-            git = subprocess.Popen(["git", *arguments], stdin=subprocess.PIPE, stdout=output, stderr=errors)
+            git = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=errors)
         except FileNotFoundError as error:
             raise GitError("git is needed, and is not installed.") from error
         with suppress(BrokenPipeError), git:
@@ -33,13 +37,18 @@ def run(*arguments: str, feed: Iterable[bytes] = ()) -> str:
         if git.wait():
             said = without_credentials(errors.read().decode("utf-8", "replace").strip())
             raise GitError(f"git {arguments[0]} failed:\n{said}")
+        yield output
+
+
+def run(*arguments: str, feed: Iterable[bytes] = (), folder: Path | None = None) -> str:
+    with output_of(*arguments, feed=feed, folder=folder) as output:
         return output.read().decode("utf-8", "surrogateescape").removesuffix("\n")
 
 
-def ask(*arguments: str) -> str | None:
+def ask(*arguments: str, folder: Path | None = None) -> str | None:
     """For questions to which failing is an answer."""
     try:
-        return run(*arguments)
+        return run(*arguments, folder=folder)
     except GitError:
         return None
 

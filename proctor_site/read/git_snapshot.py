@@ -1,12 +1,12 @@
 """The run folders as they were at a commit, without touching the work tree or the index."""
 
 import os
-import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from proctor_site import git
 from proctor_site.errors import ProctorError
 
 # How git's file modes begin.
@@ -29,33 +29,28 @@ def snapshot(ref: str, paths: Sequence[Path]) -> Iterator[list[Path]]:
 
 
 def _repository_of(path: Path) -> Path:
-    top = _git(path if path.is_dir() else path.parent, "rev-parse", "--show-toplevel")
-    if top.returncode:
-        raise ProctorError(f"--baseline-ref needs {path} to be in a git repository. {os.fsdecode(top.stderr).strip()}")
-    return Path(os.fsdecode(top.stdout).strip()).resolve()
+    try:
+        with git.output_of("rev-parse", "--show-toplevel", folder=path if path.is_dir() else path.parent) as top:
+            return Path(os.fsdecode(top.read().strip())).resolve()
+    except git.GitError as error:
+        raise ProctorError(f"--baseline-ref needs {path} to be in a git repository. {error}") from error
 
 
 def _copy(repository: Path, commit: str, path: Path, target: Path) -> list[Path]:
     """Returns where the links among the files lead. Not `git archive`, which obeys export-ignore."""
     # A reader may want a file of the same stem too, as a review sheet wants its TOML.
     wanted = [each for each in path.parent.iterdir() if each.stem == path.stem] if path.is_file() else [path]
-    listing = _git(
-        repository, "ls-tree", "-r", "-z", commit, "--", *(w.relative_to(repository).as_posix() for w in wanted)
-    )
-    if listing.returncode:
-        raise ProctorError(f"git cannot list commit {commit}: {os.fsdecode(listing.stderr).strip()}")
-    entries = [entry.split(b"\t", 1) for entry in listing.stdout.split(b"\0") if entry.startswith((_FILE, _LINK))]
+    names = [f":(literal){each.relative_to(repository).as_posix()}" for each in wanted]
+    with git.output_of("ls-tree", "-rz", commit, "--", *names, folder=repository) as listing:
+        entries = [entry.split(b"\t", 1) for entry in listing.read().split(b"\0") if entry.startswith((_FILE, _LINK))]
     links = []
-    command = ["git", "-C", str(repository), "cat-file", "--batch"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as blobs:
-        assert blobs.stdin and blobs.stdout
+    ids = (details.split()[2] + b"\n" for details, _ in entries)
+    with git.output_of("cat-file", "--batch", feed=ids, folder=repository) as blobs:
         for details, raw_name in entries:
-            blobs.stdin.write(details.split()[2] + b"\n")
-            blobs.stdin.flush()
-            header, name = blobs.stdout.readline().split(), Path(os.fsdecode(raw_name))
+            header, name = blobs.readline().split(), Path(os.fsdecode(raw_name))
             if len(header) != 3 or ".." in name.parts or name.is_absolute():
                 raise ProctorError(f"git cannot read {name} at commit {commit}. Fetch that commit in full.")
-            content = blobs.stdout.read(int(header[2]) + 1)[:-1]
+            content = blobs.read(int(header[2]) + 1)[:-1]
             if details.startswith(_LINK):
                 links.append(Path(os.path.normpath(repository / name.parent / os.fsdecode(content))))
             else:
@@ -65,10 +60,9 @@ def _copy(repository: Path, commit: str, path: Path, target: Path) -> list[Path]
 
 
 def _commit(repository: Path, ref: str) -> str:
-    found = _git(repository, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
-    if not found.returncode:
-        return found.stdout.decode().strip()
-    if _git(repository, "rev-parse", "--is-shallow-repository").stdout.strip() == b"true":
+    if found := git.ask("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}", folder=repository):
+        return found
+    if git.ask("rev-parse", "--is-shallow-repository", folder=repository) == "true":
         raise ProctorError(
             f"--baseline-ref: '{ref}' is not in this clone, which is shallow. Run `git fetch --unshallow`, "
             "or set `fetch-depth: 0` on actions/checkout."
@@ -76,11 +70,3 @@ def _commit(repository: Path, ref: str) -> str:
     raise ProctorError(
         f"--baseline-ref: there is no commit '{ref}'. Check the name, or fetch it with `git fetch origin`."
     )
-
-
-def _git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
-    try:
-        command = ["git", "--literal-pathspecs", "-C", str(folder), *arguments]
-        return subprocess.run(command, capture_output=True, check=False)
-    except FileNotFoundError as error:
-        raise ProctorError("--baseline-ref needs git, which is not installed.") from error
