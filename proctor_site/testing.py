@@ -1,17 +1,16 @@
 """Answers, runs and whole builds in a line or two, for the tests of a plugin. Nothing here is a model's output."""
 
 import json
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import pstdev
 from typing import Any
 
 from proctor_site.api import build
-from proctor_site.model.grades import Answer
+from proctor_site.model.grades import Answer, Status
 from proctor_site.model.report import Report
-from proctor_site.model.scoring import mean
+from proctor_site.model.runs import Attempt, Case, Environment, GraderResult, Run
+from proctor_site.run.run_file import case_record, run_record
 
 __all__ = ["BuiltSite", "build_site", "make_answer", "make_case", "make_run", "write_runs"]
 
@@ -41,16 +40,7 @@ def make_case(
     """
     texts = [outputs] if outputs is None or isinstance(outputs, str) else outputs
     attempts = [_attempt(text, expected, latency_ms) for text in texts]
-    scores = [attempt["score"] for attempt in attempts if attempt["score"] is not None]
-    return {
-        "id": id,
-        "input": f"The input of {id}" if input is None else input,
-        "expected": expected,
-        "status": _status(min(scores, default=None)),
-        "meanScore": mean(scores),
-        "spread": pstdev(scores) if scores else None,
-        "attempts": attempts,
-    }
+    return case_record(Case.of(id, f"The input of {id}" if input is None else input, expected, attempts))
 
 
 def make_run(
@@ -71,34 +61,19 @@ def make_run(
     Unless `suite_passed` says otherwise, the run passes when no case failed and one or more were graded.
     """
     made = [make_case(*each) for each in cases.items()] if isinstance(cases, Mapping) else list(cases)
-    counts = Counter(case["status"] for case in made)
-    by_default = bool(counts["Passed"]) and not counts["Failed"]
-    return {
-        "schemaVersion": 1,
-        "suite": suite,
-        "promptVersion": prompt,
-        "environment": {
-            "platform": platform,
-            "deviceModel": device,
-            "osVersion": os,
-            "modelVersion": model,
-            "backend": backend,
-        },
-        "sampling": {"temperature": None, "topK": None, "maxOutputTokens": None, "seed": None},
-        "repeat": max((len(case["attempts"]) for case in made), default=1),
-        "startedAt": started_at,
-        "availability": "Available",
-        "availabilityReason": None,
-        "summary": {
-            "total": len(made),
-            "passed": counts["Passed"],
-            "failed": counts["Failed"],
-            "notGraded": counts["NotGraded"],
-            "meanScore": mean(case["meanScore"] for case in made),
-            "suitePassed": by_default if suite_passed is None else suite_passed,
-        },
-        "cases": made,
-    }
+    statuses = {case["status"] for case in made}
+    run = Run(
+        suite=suite,
+        prompt_version=prompt,
+        cases=(),
+        environment=Environment(platform, device, os, backend=backend),
+        repeat=max((len(case["attempts"]) for case in made), default=1),
+        recorded_pass="Passed" in statuses and "Failed" not in statuses if suite_passed is None else suite_passed,
+    )
+    record = run_record(run, started_at, made)
+    # As given: a test may want the empty text, which a run does not tell from None.
+    record["environment"]["modelVersion"] = model
+    return record
 
 
 def write_runs(folder: Path, *runs: dict[str, Any]) -> list[Path]:
@@ -137,19 +112,13 @@ def build_site(
     return BuiltSite(build(output=folder / "site", config=folder / "proctor-site.toml", **options), folder / "site")
 
 
-def _attempt(output: str | None, expected: str | None, latency_ms: int) -> dict[str, Any]:
-    score = None if output is None or expected is None else float(output.strip() == expected.strip())
-    rationale = f'Expected "{expected}", got "{output}"' if score == 0 else ""
-    grader = {"name": "exactMatch", "status": _status(score), "score": score, "rationale": rationale}
-    return {
-        "output": output,
-        "latencyMillis": 0 if output is None else latency_ms,
-        "status": _status(score),
-        "score": score,
-        "graders": [] if output is None else [grader],
-        "note": "The request failed" if output is None else None,
-    }
-
-
-def _status(score: float | None) -> str:
-    return "NotGraded" if score is None else "Passed" if score else "Failed"
+def _attempt(output: str | None, expected: str | None, latency_ms: int) -> Attempt:
+    if output is None:
+        return Attempt.failed_request("The request failed")
+    if expected is None:
+        result = GraderResult("exactMatch", Status.NOT_GRADED)
+    elif output.strip() == expected.strip():
+        result = GraderResult("exactMatch", Status.PASSED, 1.0)
+    else:
+        result = GraderResult("exactMatch", Status.FAILED, 0.0, f'Expected "{expected}", got "{output}"')
+    return Attempt.graded(output, [result], latency_ms)

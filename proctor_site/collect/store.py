@@ -1,11 +1,9 @@
 """The runs folder: it takes a file only if that parses and holds a new run, and it never replaces one."""
 
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
-from secrets import token_hex
 from threading import Lock
 
 from proctor_site.collect.names import candidate_names, safe_name
@@ -14,6 +12,7 @@ from proctor_site.plugin_host.protocols import Reader
 from proctor_site.read.discovery import find_files
 from proctor_site.read.readers import read_file
 from proctor_site.text.source_file import SourceFile
+from proctor_site.whole_file import write_whole
 
 
 class NotStored(Enum):
@@ -69,33 +68,10 @@ class RunStore:
         while True:
             free = next(free_names)
             path = self._folder / free
-            created = self._dry_run or _create(path, data)
+            created = self._dry_run or write_whole(path, data, replace=False)
             self._taken.add(free.casefold())
             if created:
                 return free
             # Another collect got there first.
             if path.is_file() and path.read_bytes() == data:
                 return NotStored.ALREADY_PRESENT
-
-
-def _create(path: Path, data: bytes) -> bool:
-    """Makes the file appear whole, or returns False if the name is taken."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    # Hidden, so that a build running now passes over it.
-    temporary = path.with_name(f".{token_hex(8)}.part")
-    try:
-        with temporary.open("xb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        try:
-            # Unlike a rename, a link refuses to replace a file.
-            os.link(temporary, path)
-        except OSError:
-            if os.path.lexists(path):
-                return False
-            # FAT and some network shares have no links.
-            temporary.rename(path)
-        return True
-    finally:
-        temporary.unlink(missing_ok=True)

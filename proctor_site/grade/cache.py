@@ -3,7 +3,6 @@
 import os
 from hashlib import sha256
 from pathlib import Path
-from uuid import uuid4
 
 import msgspec
 
@@ -11,6 +10,7 @@ from proctor_site.errors import ProctorError
 from proctor_site.model.grades import Grade, Ratio, Status
 from proctor_site.plugin_host.protocols import Grader
 from proctor_site.plugin_host.registry import Configured
+from proctor_site.whole_file import write_whole
 
 
 class _StoredGrade(msgspec.Struct):
@@ -37,12 +37,8 @@ class GradeCache:
     def put(self, key: str, grade: Grade) -> None:
         if self._read_only:
             return
-        path = self._path(key)
-        partial = path.with_name(f".{uuid4().hex}")
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            partial.write_bytes(msgspec.json.encode(grade) + b"\n")
-            partial.replace(path)
+            write_whole(self._path(key), msgspec.json.encode(grade) + b"\n")
         except OSError as error:
             raise ProctorError(f"{self._folder}: cannot write the cache: {error.strerror}. Set `cache_dir`.") from error
 

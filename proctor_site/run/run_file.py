@@ -1,57 +1,49 @@
 """Writing a run as Proctor does: schema 1, with every field that its reader requires."""
 
 import json
-import os
 import re
 from collections import Counter
-from datetime import datetime
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import pstdev
-from uuid import uuid4
+from typing import Any
 
 from proctor_site.errors import ProctorError
 from proctor_site.model.grades import Status
 from proctor_site.model.runs import Attempt, Case, Run
 from proctor_site.model.scoring import mean
+from proctor_site.whole_file import write_whole
 
 _WORDS = {Status.PASSED: "Passed", Status.FAILED: "Failed", Status.NOT_GRADED: "NotGraded"}
 
 
 def write_run(run: Run, folder: Path) -> Path:
-    """The file appears whole or not at all."""
-    path = folder / file_name(run)
-    partial = folder / f".{uuid4().hex}"
+    assert run.started_at, "the runner dates every run"
+    started_at = run.started_at.strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+    record = run_record(run, started_at, [case_record(case) for case in run.cases]) | {"groupId": run.group_id}
+    text = json.dumps(record, indent=4, ensure_ascii=False, allow_nan=False) + "\n"
+    path = folder / _file_name(run, started_at)
     try:
-        with partial.open("w", encoding="utf-8", errors="replace", newline="\n") as stream:
-            stream.write(json.dumps(_run(run), indent=4, ensure_ascii=False, allow_nan=False) + "\n")
-            stream.flush()
-            os.fsync(stream.fileno())
-        partial.replace(path)
+        write_whole(path, text.encode(errors="replace"))
     except OSError as error:
         raise ProctorError(
-            f"{path}: cannot be written: {error.strerror}. The answers are kept; mend that and run the command again."
+            f"{path}: cannot be written: {error.strerror}. The answers are kept; fix that and run the command again."
         ) from error
-    finally:
-        partial.unlink(missing_ok=True)
     return path
 
 
-def file_name(run: Run) -> str:
+def _file_name(run: Run, started_at: str) -> str:
     where = run.environment
-    parts = run.suite, where.platform, where.model or "unknown", run.prompt_version, _instant(run.started_at)
+    parts = run.suite, where.platform, where.model or "unknown", run.prompt_version, started_at
     reduced = (re.sub(r"[^A-Za-z0-9.-]+", "-", part).strip("-")[:40] or "x" for part in parts)
     # A leading dot would hide the file from a build.
     return "_".join(reduced).lstrip(".") + ".proctor.json"
 
 
-def _instant(moment: datetime | None) -> str:
-    assert moment is not None, "the runner dates every run"
-    return moment.strftime("%Y-%m-%dT%H:%M:%S.%fZ")
-
-
-def _run(run: Run) -> dict[str, object]:
+def run_record(run: Run, started_at: str, cases: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """`cases` come from `case_record`, and stand in for the run's own."""
     where, sampling = run.environment, run.sampling
-    counts = Counter(case.status for case in run.cases)
+    counts = Counter(case["status"] for case in cases)
     return {
         "schemaVersion": 1,
         "suite": run.suite,
@@ -70,23 +62,22 @@ def _run(run: Run) -> dict[str, object]:
             "seed": sampling.seed,
         },
         "repeat": run.repeat,
-        "startedAt": _instant(run.started_at),
+        "startedAt": started_at,
         "availability": run.availability,
         "availabilityReason": run.availability_reason,
         "summary": {
-            "total": len(run.cases),
-            "passed": counts[Status.PASSED],
-            "failed": counts[Status.FAILED],
-            "notGraded": counts[Status.NOT_GRADED],
-            "meanScore": mean(case.mean_score for case in run.cases),
-            "suitePassed": bool(run.recorded_pass),
+            "total": len(cases),
+            "passed": counts["Passed"],
+            "failed": counts["Failed"],
+            "notGraded": counts["NotGraded"],
+            "meanScore": mean(case["meanScore"] for case in cases),
+            "suitePassed": run.recorded_pass,
         },
-        "cases": [_case(case) for case in run.cases],
-        "groupId": run.group_id,
+        "cases": cases,
     }
 
 
-def _case(case: Case) -> dict[str, object]:
+def case_record(case: Case) -> dict[str, Any]:
     scores = [attempt.score for attempt in case.attempts if attempt.score is not None]
     return {
         "id": case.id,
@@ -102,8 +93,7 @@ def _case(case: Case) -> dict[str, object]:
 def _attempt(attempt: Attempt) -> dict[str, object]:
     return {
         "output": attempt.output,
-        # Proctor's reader takes a whole number only.
-        "latencyMillis": round(attempt.latency_ms or 0),
+        "latencyMillis": attempt.latency_ms if attempt.answered else 0,
         "status": _WORDS[attempt.status],
         "score": attempt.score,
         "graders": [
