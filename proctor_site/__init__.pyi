@@ -2,7 +2,7 @@ from . import wording
 from .analyse.setups import setup_of
 from .api import build
 from .errors import InvalidFile, ProctorError, suggest
-from .installing import install_command
+from .installing import install_command, require_extra
 from .model.addresses import slug
 from .model.comparisons import CaseChange, Comparison, Series
 from .model.figures import RunReport
@@ -29,6 +29,7 @@ from .plugin_host.protocols import (
 from .plugin_host.sources import AppError, Device, DeviceError, Source
 from .read.tables import read_table
 from .run.api import run_suite
+from .serve.sources import source_paths
 from .text.answer_forms import answer_form
 from .text.characters import printable
 from .text.fences import is_fenced, strip_fences
@@ -95,9 +96,11 @@ __all__ = [
     "parse_json",
     "printable",
     "read_table",
+    "require_extra",
     "run_suite",
     "setup_of",
     "slug",
+    "source_paths",
     "strip_fences",
     "strip_thinking",
     "suggest",

@@ -4,9 +4,8 @@ import platform
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from proctor_site import Environment, ModelUnavailable, ProctorError, QuotaExceeded, Sampling
+from proctor_site import Environment, ModelUnavailable, ProctorError, QuotaExceeded, Sampling, require_extra
 from proctor_site_backends.computer import mac_version, on_this_computer
-from proctor_site_backends.extras import require_extra
 
 _REASONS = {
     "APPLE_INTELLIGENCE_NOT_ENABLED": "Apple Intelligence is turned off. Turn it on in System Settings.",

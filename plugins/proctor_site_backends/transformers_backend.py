@@ -7,9 +7,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from proctor_site import BackendError, Environment, ModelUnavailable, ProctorError, Sampling
+from proctor_site import BackendError, Environment, ModelUnavailable, ProctorError, Sampling, require_extra
 from proctor_site_backends.computer import on_this_computer
-from proctor_site_backends.extras import require_extra
 from proctor_site_backends.weights import Weights
 
 _DEFAULT_OUTPUT_TOKENS = 256

@@ -2,24 +2,22 @@
 
 from collections.abc import Callable
 
-from proctor_site import Source, hookimpl
+from proctor_site import DeviceError, ProctorError, Source, hookimpl, require_extra
 
 
 def android() -> Source:
     """Android phones and emulators, through adb."""
-    from proctor_site_devices.extras import ANDROID
+    _require("android", "proctor_site_devices.adb")
+    from proctor_site_devices.adb import AdbSource
 
-    with ANDROID.required():
-        from proctor_site_devices.adb import AdbSource
     return AdbSource()
 
 
 def ios() -> Source:
     """iPhones and iPads, through usbmuxd."""
-    from proctor_site_devices.extras import IOS
+    _require("ios", "proctor_site_devices.usbmux")
+    from proctor_site_devices.usbmux import UsbmuxSource
 
-    with IOS.required():
-        from proctor_site_devices.usbmux import UsbmuxSource
     return UsbmuxSource()
 
 
@@ -28,6 +26,13 @@ def simulator() -> Source:
     from proctor_site_devices.simctl import SimctlSource
 
     return SimctlSource()
+
+
+def _require(extra: str, module: str) -> None:
+    try:
+        require_extra(extra, module, check_versions=True)
+    except ProctorError as error:
+        raise DeviceError("missing extra", str(error)) from error
 
 
 @hookimpl

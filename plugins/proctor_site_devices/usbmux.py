@@ -1,7 +1,11 @@
 """iPhones and iPads. pymobiledevice3 is asynchronous, so each device's thread runs an event loop while it asks."""
 
 import asyncio
+import os
 import posixpath
+import shlex
+import subprocess
+import sys
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import AsyncExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -15,10 +19,11 @@ from pymobiledevice3.services.house_arrest import HouseArrestService
 
 from proctor_site import AppError, DeviceError, InvalidFile
 from proctor_site_devices.apple import DOCUMENTS, missing_app, path_in_container
-from proctor_site_devices.extras import python_command
 
 Result = TypeVar("Result")
 
+# pipx and uv keep the interpreter, and its scripts, off PATH.
+_PYTHON = subprocess.list2cmdline([sys.executable]) if os.name == "nt" else shlex.quote(sys.executable)
 _LOCKED = exceptions.PasswordRequiredError, exceptions.PasscodeRequiredError
 _UNPAIRED = exceptions.NotPairedError, exceptions.NotTrustedError, exceptions.PairingError
 _UNPLUGGED = (
@@ -112,7 +117,7 @@ class _Session:
             raise DeviceError(
                 "unpaired",
                 "Unlock the phone, reconnect it and tap Trust. If it does not ask, run: "
-                f"{python_command()} -m pymobiledevice3 lockdown pair",
+                f"{_PYTHON} -m pymobiledevice3 lockdown pair",
             ) from error
         except _UNPLUGGED as error:
             raise DeviceError("unplugged", "The connection was lost. Reconnect the phone and collect again.") from error

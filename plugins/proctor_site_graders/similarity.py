@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from proctor_site import Answer, Grade, ProctorError
+from proctor_site import Answer, Grade, ProctorError, require_extra
 from proctor_site_graders.rationales import NO_EXPECTED_VALUE, Text, public_name
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -60,9 +60,12 @@ class SemanticSimilarity:
     def _model(self) -> Any:
         """The model, or why there is none: a failed download is not tried again for every answer."""
         try:
-            from sentence_transformers import SentenceTransformer
-        except ImportError:
-            return "it needs the `embeddings` extra. Install sentence-transformers, or commit the cache."
+            require_extra("embeddings", "sentence_transformers")
+        except ProctorError as error:
+            # This is published, and the rest of the message holds paths of this computer.
+            return f"{str(error).partition(':')[0]}. Install sentence-transformers, or commit the cache."
+        from sentence_transformers import SentenceTransformer
+
         try:
             return SentenceTransformer(self._source, device="cpu")
         except Exception as error:

@@ -1,5 +1,6 @@
 """The MkDocs plugin. It builds the report, and hands MkDocs the finished files to copy."""
 
+import os
 import posixpath
 import re
 from collections.abc import Callable
@@ -17,9 +18,8 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
-from proctor_site import ProctorError, Report, build, printable
+from proctor_site import ProctorError, Report, build, printable, source_paths
 from proctor_site_mkdocs.directives import ProctorExtension
-from proctor_site_mkdocs.watching import watched_paths
 
 _log = get_plugin_logger("proctor")
 _FOLDER = re.compile(r"[\w-][\w.-]*(/[\w-][\w.-]*)*", re.ASCII)
@@ -113,7 +113,7 @@ class ProctorPlugin(BasePlugin[ProctorOptions]):  # type: ignore[no-untyped-call
             raise PluginError("proctor: " + "\n".join(map(printable, str(error).split("\n")))) from error
         finally:
             # Also after a failure, whose remedy may be in a file that the config has only now named.
-            self._sources = [path for path in watched_paths(config, runs) if scratch not in path.parents]
+            self._sources = [path for path in source_paths(config, runs) if scratch not in path.parents]
             self._watch()
         self._log_outcome()
         return scratch / "site"
@@ -127,7 +127,8 @@ class ProctorPlugin(BasePlugin[ProctorOptions]):  # type: ignore[no-untyped-call
 
     def _watch(self) -> None:
         if self._server:
-            for path in self._sources:
+            # MkDocs can watch only what exists.
+            for path in filter(os.path.exists, self._sources):
                 self._server.watch(str(path))
 
     def _clean_up(self) -> None:

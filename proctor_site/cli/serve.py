@@ -5,7 +5,6 @@ import sys
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -19,7 +18,7 @@ from proctor_site.cli.terminal import print_line
 from proctor_site.serve.builder import Builder
 from proctor_site.serve.changes import look, wait_for_change
 from proctor_site.serve.server import SiteServer, State, serving
-from proctor_site.serve.sources import named_sources
+from proctor_site.serve.sources import source_paths
 
 
 @click.command("serve")
@@ -49,7 +48,7 @@ def command(
     flags = {"--skip-invalid": skip_invalid, "--debug": click.get_current_context().meta.get("debug")}
     arguments = [f"{name}={value}" for name, value in options.items() if value is not None]
     arguments += [*(name for name, given in flags.items() if given), "--", *map(str, paths)]
-    sources = partial(named_sources, config_file, paths, [*watch, *([baseline] if baseline else [])])
+    others = [*watch, *([baseline] if baseline else [])]
 
     _stop_tidily()
     with suppress(KeyboardInterrupt), TemporaryDirectory(prefix="proctor-site-serve-") as scratch:
@@ -57,7 +56,7 @@ def command(
         with serving(builder.site, port) as server:
             if open_browser:
                 Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
-            _keep_building(builder, server, sources)
+            _keep_building(builder, server, lambda: source_paths(config_file, paths) + others)
 
 
 def _stop_tidily() -> None:

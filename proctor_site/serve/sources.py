@@ -1,5 +1,6 @@
 """The files and folders that the command line and the config name."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -9,16 +10,17 @@ from proctor_site.config.schema import Config
 from proctor_site.errors import ProctorError
 
 
-def named_sources(config_file: Path | None, runs: Sequence[Path], others: Sequence[Path]) -> list[Path]:
-    """Some may not exist: a missing file is an error that creating it mends."""
-    sources = [config_file or Path(CONFIG_NAME), *runs, *others]
+def source_paths(config_file: Path | None = None, runs: Sequence[Path] = ()) -> list[Path]:
+    """What to watch for a build's sake. Some may not exist: a missing file is an error that creating it fixes."""
+    sources = [config_file or Path(CONFIG_NAME), *runs]
     # With a broken config, nothing else matters until it has been edited.
     with suppress(ProctorError):
         config = load_config(config_file)
         written = [*(() if runs else config.runs), *config.plugins, config.custom_dir, config.logo]
         sources += [config.folder / each for each in written if each is not None]
         sources += _option_paths(config)
-    return sources
+    # A review sheet is described by the TOML file beside it.
+    return sources + [path.with_suffix(".toml") for path in sources[1:] if os.path.isfile(path)]  # noqa: PTH113
 
 
 def _option_paths(config: Config) -> Iterator[Path]:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from proctor_site import source_paths
 from proctor_site.serve.changes import look, wait_for_change
-from proctor_site.serve.sources import named_sources
 
 CONFIG = """
 runs = ["runs"]
@@ -24,7 +24,7 @@ def sources(project):
     for folder in ("runs/old", "custom/templates", "examples", "site"):
         (project / "app" / folder).mkdir(parents=True)
     (project / "app/config.toml").write_text(CONFIG)
-    return named_sources(Path("app/config.toml"), [], [Path("extra.txt")])
+    return [*source_paths(Path("app/config.toml")), Path("extra.txt")]
 
 
 def test_everything_that_is_named_is_watched_and_nothing_else(project, sources):
@@ -34,6 +34,11 @@ def test_everything_that_is_named_is_watched_and_nothing_else(project, sources):
     for name in [*named, "notes.txt", "site/index.html", "runs/.a.json.swp", "runs/a.json~", "../notes.txt"]:
         (project / "app" / name).touch()
     assert {*map(Path, wait_for_change(sources, before, {}))} == {(project / "app" / n).resolve() for n in named}
+
+
+def test_the_labels_beside_a_named_sheet_are_watched(project):
+    Path("cards.csv").touch()
+    assert Path("cards.toml") in source_paths(None, [Path("cards.csv")])
 
 
 def test_a_deleted_run_is_a_change(project, sources):

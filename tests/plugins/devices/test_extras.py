@@ -6,8 +6,8 @@ import tomllib
 import pytest
 
 from collect.rigs.runs import APP, problem_line, put, run_files
-from proctor_site import DeviceError, installing
-from proctor_site_devices import extras
+from proctor_site import DeviceError, ProctorError, installing, require_extra
+from proctor_site_devices import android
 from support.commands import proctor
 from support.needs import ROOT
 from support.series import files_of
@@ -15,12 +15,6 @@ from support.series import files_of
 
 def documented_plugin():
     return (ROOT / "docs/collect.md").read_bytes().partition(b"```python")[2].partition(b"```")[0]
-
-
-def remedy_for(extra):
-    with pytest.raises(DeviceError) as raised, extra.required():
-        pass
-    return raised.value.remedy
 
 
 def test_a_missing_library_prints_its_install_command_and_other_sources_work(project, monkeypatch):
@@ -47,26 +41,31 @@ def test_a_missing_library_prints_its_install_command_and_other_sources_work(pro
 @pytest.mark.parametrize(
     ("has_pip", "has_uv", "command"),
     [
-        (True, True, "PYTHON -m pip install absent-library>=1.2"),
-        (False, True, "uv pip install --python PYTHON absent-library>=1.2"),
-        (False, False, "PYTHON -m ensurepip && PYTHON -m pip install absent-library>=1.2"),
+        (True, True, "PYTHON -m pip install adbutils>=2.12"),
+        (False, True, "uv pip install --python PYTHON adbutils>=2.12"),
+        (False, False, "PYTHON -m ensurepip && PYTHON -m pip install adbutils>=2.12"),
     ],
 )
 def test_the_command_suits_the_environment(monkeypatch, has_pip, has_uv, command):
     monkeypatch.setattr(sys, "executable", python := "/my tools/python")
     monkeypatch.setattr(installing, "find_spec", lambda name: has_pip)
     monkeypatch.setattr(installing.shutil, "which", lambda name: has_uv)
-    problem, _, printed = remedy_for(extras.Extra("absent-library", "1.2")).partition(". Run: ")
-    assert problem == "absent-library is not installed"
+    with pytest.raises(ProctorError) as raised:
+        require_extra("android", "absent_library")
+    problem, _, printed = str(raised.value).partition(". Run: ")
+    assert problem == "it needs the `android` extra: No module named 'absent_library'"
     assert shlex.split(printed) == [word.replace("PYTHON", python) for word in command.split()]
 
 
-def test_an_old_release_is_as_good_as_missing():
-    assert "is too old. Run: " in remedy_for(extras.Extra("click", "1000.0"))
+def test_an_old_release_is_as_good_as_missing_where_that_is_asked_for(monkeypatch):
+    monkeypatch.setattr(installing.metadata, "version", lambda library: "2.9.3")
+    require_extra("android", "json")
+    with pytest.raises(DeviceError, match=r"adbutils 2\.9\.3 is too old\. Run: "):
+        android()
 
 
 def test_loading_the_plugin_imports_nothing_more():
-    code = "import sys; from proctor_site import Source, hookimpl; old = {*sys.modules}"
+    code = "import sys; from proctor_site import DeviceError, Source, hookimpl, require_extra; old = {*sys.modules}"
     code += "; import proctor_site_devices; print(*{*sys.modules} - old)"
     imported = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert imported.stdout.split() == ["proctor_site_devices"]
