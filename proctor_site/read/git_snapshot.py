@@ -40,7 +40,7 @@ def _copy(repository: Path, commit: str, path: Path, target: Path) -> list[Path]
     """Returns where the links among the files lead. Not `git archive`, which obeys export-ignore."""
     # A reader may want a file of the same stem too, as a review sheet wants its TOML.
     wanted = [each for each in path.parent.iterdir() if each.stem == path.stem] if path.is_file() else [path]
-    names = [f":(literal){each.relative_to(repository).as_posix()}" for each in wanted]
+    names = [each.relative_to(repository).as_posix() for each in wanted]
     with git.output_of("ls-tree", "-rz", commit, "--", *names, folder=repository) as listing:
         entries = [entry.split(b"\t", 1) for entry in listing.read().split(b"\0") if entry.startswith((_FILE, _LINK))]
     links = []
