@@ -21,7 +21,7 @@ def without_credentials(text: str) -> str:
 
 @contextmanager
 def output_of(*arguments: str, feed: Iterable[bytes] = (), folder: Path | None = None) -> Iterator[IO[bytes]]:
-    """`feed` and the output are streamed, so a large site is never in memory at once. Paths in a `folder` are no patterns."""
+    """`feed` and the output are streamed, so a large site is never in memory at once."""
     command = ["git", *(["--literal-pathspecs", "-C", str(folder)] if folder else []), *arguments]
     # Files rather than pipes, which would fill up while we are still writing.
     with TemporaryFile() as output, TemporaryFile() as errors:

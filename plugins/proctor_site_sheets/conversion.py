@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from operator import attrgetter
-from pathlib import Path
 
 import msgspec
 
-from proctor_site import Attempt, Case, Environment, Run, wording
+from proctor_site import Attempt, Case, Environment, Run, SourceFile, wording
 from proctor_site_sheets.columns import LABELS, Header
-from proctor_site_sheets.labels import Labels, labels_beside
+from proctor_site_sheets.labels import Labels, labels_in
 from proctor_site_sheets.options import Options
 from proctor_site_sheets.review import attempt_of
 from proctor_site_sheets.rounds import split_by_date
@@ -32,12 +31,18 @@ _IDENTIFYING = (
 )
 
 
-def runs_in(table: Sequence[Sequence[str]], header: Header, path: Path, options: Options) -> list[Run]:
+def runs_in(table: Sequence[Sequence[str]], header: Header, sheet: SourceFile, options: Options) -> list[Run]:
+    path = sheet.path.with_suffix(".toml")
+    beside = SourceFile(path) if path != sheet.path and path.is_file() else None
+    rows, left_out = read_rows(table, header, labels_in(beside, options.date_order) if beside else Labels(), options)
     subjects: dict[Labels, list[Row]] = defaultdict(list)
-    rows, left_out = read_rows(table, header, labels_beside(path, options.date_order), options)
     for row in rows:
         subjects[replace(row.labels, date=None)].append(row)
-    of_sheet = []
+    of_sheet = [
+        f"{name} is not Unicode, and was read as {file.guessed_encoding}. If its text looks wrong, save it as UTF-8."
+        for name, file in (("The sheet", sheet), ("Its TOML file", beside))
+        if file and file.guessed_encoding
+    ]
     if left_out:
         of_sheet.append(
             "A row named like a total is left out, though it is not the sum of the others: "

@@ -3,7 +3,6 @@
 import tomllib
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from pathlib import Path
 
 from proctor_site import InvalidFile, SourceFile, suggest
 from proctor_site_sheets.columns import LABELS, bare
@@ -27,16 +26,13 @@ class Labels:
     note: str = ""
 
 
-def labels_beside(sheet: Path, order: DateOrder | None) -> Labels:
-    path = sheet.with_suffix(".toml")
-    if path == sheet or not path.is_file():
-        return Labels()
+def labels_in(file: SourceFile, order: DateOrder | None) -> Labels:
     try:
-        return _labels(tomllib.loads(SourceFile(path).text(fallback="cp1252")), order)
+        return _labels(tomllib.loads(file.text(fallback=file.guessed_encoding)), order)
     except (InvalidFile, ValueError) as error:
-        raise InvalidFile(f"in {path.name}: {str(error).rstrip('.')}.") from error
+        raise InvalidFile(f"in {file.path.name}: {str(error).rstrip('.')}.") from error
     except RecursionError as error:
-        raise InvalidFile(f"in {path.name}: its values are nested too deeply.") from error
+        raise InvalidFile(f"in {file.path.name}: its values are nested too deeply.") from error
 
 
 def _labels(table: dict[str, object], order: DateOrder | None) -> Labels:

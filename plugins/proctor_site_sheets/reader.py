@@ -28,4 +28,4 @@ class SheetReader(Options):
             return None
         from proctor_site_sheets.conversion import runs_in
 
-        return runs_in(table, header, file.path, self)
+        return runs_in(table, header, file, self)

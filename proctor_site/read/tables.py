@@ -18,7 +18,7 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
 
 def read_table(file: SourceFile) -> list[list[str]]:
     """The cells of a delimited file. Empty rows are kept, so that a row's index is its place in the spreadsheet."""
-    text = file.text(fallback="cp1252")
+    text = file.text(fallback=file.guessed_encoding)
     if hint := _EXCEL_HINT.match(text):
         text, delimiter = text[hint.end() :], hint[1]
     else:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -17,11 +17,13 @@ _FIELDS = ("id", "input", "expected")
 _Row = tuple[str, Mapping[str, object]]
 
 
-def read_cases(path: Path, readers: Mapping[str, Reader]) -> tuple[SuiteCase, ...]:
+def read_cases(path: Path, readers: Mapping[str, Reader], warn: Callable[[str], object]) -> tuple[SuiteCase, ...]:
     file = SourceFile(path, named=True)
     try:
         match path.suffix.lower():
             case ".csv" | ".tsv" | ".txt":
+                if guess := file.guessed_encoding:
+                    warn(f"{path} is not Unicode, and was read as {guess}. If its text looks wrong, save it as UTF-8.")
                 return checked_cases(_table_rows(file))
             case ".jsonl" | ".ndjson":
                 return checked_cases(_json_rows(file))

@@ -48,7 +48,7 @@ def record(
     """Nothing is written until every prompt version is done, so an interrupted run leaves no run file."""
     config = load_config(settings.config_file)
     registry = load_plugins(config)
-    suite = load_suite(source, settings, make_readers(config, registry))
+    suite = load_suite(source, settings, make_readers(config, registry), warn)
     examiner = Examiner(suite, registry, folder_of(source), GradeCache(config.folder / config.cache_dir), progress)
     for doubt in doubts_about_suite(suite):
         warn(doubt)

@@ -1,7 +1,7 @@
 """A suite: its keys, and the checks that are made before a model is loaded."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -61,7 +61,9 @@ class Suite(Struct, frozen=True, kw_only=True):
     sampling: Sampling
 
 
-def load_suite(source: Path | Mapping[str, Any], settings: Settings, readers: Mapping[str, Reader]) -> Suite:
+def load_suite(
+    source: Path | Mapping[str, Any], settings: Settings, readers: Mapping[str, Reader], warn: Callable[[str], object]
+) -> Suite:
     place = source if isinstance(source, Path) else "the suite"
     keys = read_toml(source) if isinstance(source, Path) else dict(source)
     if isinstance(keys.get("cases"), Path):
@@ -73,9 +75,9 @@ def load_suite(source: Path | Mapping[str, Any], settings: Settings, readers: Ma
     if not 1 <= repeat <= _MOST_REPEATS:
         raise ProctorError(f"{place}: `repeat` must be from 1 to {_MOST_REPEATS:,}, not {repeat}.")
     if settings.cases is not None:
-        cases = read_cases(settings.cases, readers)
+        cases = read_cases(settings.cases, readers, warn)
     elif isinstance(table.cases, str):
-        cases = read_cases(folder_of(source) / table.cases, readers)
+        cases = read_cases(folder_of(source) / table.cases, readers, warn)
     else:
         cases = _inline_cases(table.cases, place)
     wanted = table.sampling

@@ -1,6 +1,8 @@
 """A file as readers see it: within the size limit, and decoded whichever way it was saved."""
 
-import codecs
+import json
+import re
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -8,6 +10,9 @@ from proctor_site.errors import InvalidFile
 from proctor_site.text.characters import whole_characters
 
 MAX_FILE_BYTES = 100_000_000
+# chardet takes a lone "é" for almost anything, so it is shown only stretches that may be another script, once each.
+_OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{4}(?:[\x40-\xff]| [\x80-\xff])*")
+_LEAST_CONFIDENCE = 0.1
 
 
 class SourceFile:
@@ -22,7 +27,7 @@ class SourceFile:
     def head(self) -> str:
         """The first few thousand characters, for telling what kind of file this is without reading it all."""
         data = self._read(8192)
-        return data.decode(_encoding_of(data), errors="replace")
+        return data.decode(json.detect_encoding(data), errors="replace")
 
     @cached_property
     def data(self) -> bytes:
@@ -41,7 +46,7 @@ class SourceFile:
         """The file as UTF-8, UTF-16 or UTF-32, less any byte order mark; failing that, in the `fallback` encoding."""
         try:
             # Half a surrogate pair is a cut-off emoji, not a damaged file.
-            text = self.data.decode(_encoding_of(self.data), errors="surrogatepass")
+            text = self.data.decode(json.detect_encoding(self.data), errors="surrogatepass")
         except UnicodeDecodeError as error:
             if fallback:
                 return self.data.decode(fallback, errors="replace")
@@ -50,6 +55,18 @@ class SourceFile:
                 f"line {line} is not valid {error.encoding.upper()}. Copy the file again, or save it as UTF-8."
             ) from error
         return whole_characters(text)
+
+    @cached_property
+    def guessed_encoding(self) -> str | None:
+        """None for Unicode. Otherwise a `fallback` for `text`, which may be wrong and so belongs in a warning."""
+        with suppress(UnicodeDecodeError):
+            self.data.decode(json.detect_encoding(self.data), errors="surrogatepass")
+            return None
+        import chardet
+
+        sample = b" ".join(dict.fromkeys(_OTHER_SCRIPT.findall(self.data)))
+        guess = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+        return guess["encoding"] if guess["confidence"] > _LEAST_CONFIDENCE else "Windows-1252"
 
     def _read(self, count: int) -> bytes:
         if self._given is not None:
@@ -67,14 +84,3 @@ class SourceFile:
 
 def _unreadable(error: OSError) -> InvalidFile:
     return InvalidFile(f"cannot be read: {error.strerror}.")
-
-
-def _encoding_of(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # Without a mark, UTF-16 shows itself by the zero byte of its first character.
-    if data[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if data[:1] == b"\0" else "utf-8-sig"

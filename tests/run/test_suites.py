@@ -49,9 +49,18 @@ def test_expected_values_that_are_not_text_become_json(project):
         ("c.jsonl", '\ufeff{"id":"a","input":"café, two","expected":"yes"}\r\n\r\n{"input":"b","why":1}'.encode()),
     ],
 )
+@pytest.mark.filterwarnings("ignore:c.CSV is not Unicode")
 def test_cases_come_from_files_however_they_were_saved(project, name, content):
     Path(name).write_bytes(content)
     assert cases_in(cases=name) == [("a", "café, two", "yes"), ("case-2", "b", None)]
+
+
+@pytest.mark.parametrize("encoding", ["Windows-1251", "utf-16"])
+def test_a_guessed_encoding_is_named(ask, server, encoding):
+    Path("c.csv").write_text("id,input,expected\na,Верните деньги,refund\n", encoding=encoding)
+    result = ask("--cases", "c.csv")
+    assert server.prompts == ["Say Верните деньги"]
+    assert (f"c.csv is not Unicode, and was read as {encoding}." in result.stderr) == (encoding != "utf-16")
 
 
 def test_a_repeated_header_is_no_case_unless_it_is_a_single_word(project):

@@ -39,7 +39,7 @@ SPELLINGS = {
     "bom": saved(encoding="utf-8-sig"),
     "utf-16": saved(encoding="utf-16", delimiter="\t"),
     "utf-16 with no bom": saved(encoding="utf-16-le"),
-    "windows-1252": saved(encoding="cp1252"),
+    "utf-32 with no bom": saved(encoding="utf-32-be"),
     "all quoted": saved(quoting=csv.QUOTE_ALL),
     "old mac": saved().replace(b"\r\n", b"\r"),
     "header case": saved([[f" {cell.replace('_', ' ').title()} " for cell in ROWS[0][:8]] + ROWS[0][8:], *ROWS[1:]]),
@@ -65,6 +65,17 @@ def test_it_reads_like_the_clean_file(name):
     (clean,) = read(saved())
     assert clean.cases[0].attempts[0].latency_ms == 1840.5
     assert read(SPELLINGS[name]) == [clean]
+
+
+@pytest.mark.parametrize(("encoding", "case"), [("Windows-1252", "déjà vu"), ("Windows-1251", "Верните деньги")])
+def test_a_guessed_encoding_reads_like_the_clean_file_and_is_named(tmp_path, encoding, case):
+    text = sheet(f"{case},5,4,3,2,1840,{DONE}")
+    report = report_of(tmp_path, {"a.csv": text.encode(encoding), "a.toml": f'model = "{case}"'.encode(encoding)})
+    (run,) = (each.run for each in report.runs)
+    assert (run.cases, run.environment.model) == (read(text)[0].cases, case)
+    assert [warning.partition(". If")[0] for warning in report.warnings] == [
+        f"a.csv: {name} is not Unicode, and was read as {encoding}" for name in ("The sheet", "Its TOML file")
+    ]
 
 
 def test_all_spellings_together_are_one_run(tmp_path):
