@@ -1,109 +1,153 @@
-"""Talking to an OpenAI-compatible server, with a deadline, and without letting its address or key into a message."""
+"""The client of an OpenAI-compatible server, for the backend and the judge. It may be used from several threads."""
 
 import json
+import os
 import re
+import weakref
 from contextlib import suppress
 from datetime import UTC, datetime
 from ipaddress import ip_address
 from math import inf
+from threading import Lock
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
+from urllib.parse import SplitResult, urlsplit
 
-import httpx
+from proctor_site import BackendError, ProctorError
 
-from proctor_site import BackendError, ModelUnavailable, ProctorError, QuotaExceeded
+if TYPE_CHECKING:
+    import httpx
 
 _LARGEST_REPLY_BYTES = 50_000_000
+# Local servers are given placeholders such as "ollama", which may also be a word of an answer.
 _SHORTEST_SECRET = 8
 
 
-class NotFound(BackendError):
-    """The server has no such address, or no such model."""
+class ChatError(BackendError):
+    """The message may quote the server, less its host and the key. `status` is None if no reply came."""
+
+    def __init__(self, message: str, status: int | None = None, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.status, self.retry_after = status, retry_after
+
+
+class Unreachable(ChatError):
+    """No connection could be made."""
+
+
+class NoAnswer(BackendError):
+    """The reply is a chat completion with no text."""
 
 
 class ChatServer:
-    def __init__(self, endpoint: str, key: str, key_variable: str) -> None:
-        self._url = _checked_url(endpoint, key_variable)
+    """An endpoint with no path stands for its `/v1`. With `root_first`, that is only if its root serves no chat."""
+
+    def __init__(self, endpoint: str, key_variable: str, *, key_mark: str = "<key>", root_first: bool = False) -> None:
+        if not re.fullmatch(r"[A-Za-z_]\w{0,63}", key_variable):
+            raise ProctorError("`api_key_env` is the name of an environment variable, not the key itself.")
+        self.url, self.key_variable = _checked_url(endpoint), key_variable
+        self.is_local = _is_loopback(self.url.hostname or "")
+        self._key_mark = key_mark
+        self._try_root = root_first and not self.url.path
+        self._lock = Lock()
+        self._client: httpx.Client | None = None
+
+    def key(self) -> str:
+        key = os.environ.get(self.key_variable, "").strip()
         if not (key.isascii() and key.isprintable()):
-            raise ProctorError(f"{key_variable} holds characters that no key has. Set it again.")
-        self._key = key
-        self._key_variable = key_variable
-        self.is_local = _is_loopback(self._url.host)
-        self._client = httpx.Client(
-            base_url=self._url,
-            headers={"Authorization": f"Bearer {key}"} if key else {},
-            # A proxy from the environment would not reach this computer's loopback.
-            trust_env=not self.is_local,
-        )
+            raise ProctorError(f"{self.key_variable} holds characters that a key cannot have.")
+        return key
 
-    def close(self) -> None:
-        self._client.close()
+    def models(self, timeout: float) -> Any:
+        return self._request(f"{self.url.path or '/v1'}/models", timeout)
 
-    def request(self, path: str, timeout: float, body: object = None) -> Any:
+    def complete(self, body: object, timeout: float) -> str:
+        """The text of the reply. Raises `ChatError`, `NoAnswer` or `TimeoutError`."""
+        if self._try_root:
+            try:
+                return self._text_of(self._request("/chat/completions", timeout, body))
+            except ChatError as error:
+                if error.status not in (200, 404, 405):
+                    raise
+        return self._text_of(self._request(f"{self.url.path or '/v1'}/chat/completions", timeout, body))
+
+    def _request(self, path: str, timeout: float, body: object = None) -> Any:
         """The JSON of the reply to a POST of `body`, or with no body to a GET."""
+        import httpx
+
         try:
-            response, content = self._exchange(path, timeout, body)
-        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-            raise ModelUnavailable(f"the server cannot be reached: {self._without_secrets(error)}") from error
+            response, content = self._exchange(self.url._replace(path=path).geturl(), timeout, body)
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.InvalidURL) as error:
+            raise Unreachable(f"the server cannot be reached: {self._without_secrets(error)}") from error
         except httpx.TimeoutException as error:
             raise TimeoutError from error
         except httpx.HTTPError as error:
-            raise BackendError(f"the connection failed: {self._without_secrets(error)}") from error
-        if not response.is_success:
-            raise self._refusal(response, content)
-        try:
+            raise ChatError(f"the connection failed: {self._without_secrets(error)}") from error
+        status, reply = response.status_code, None
+        # A body that is not JSON is some proxy's web page, and is left out.
+        with suppress(ValueError, RecursionError):
             reply = json.loads(content)
-        except (ValueError, RecursionError) as error:
-            raise BackendError("the server's reply is not JSON.") from error
-        if isinstance(reply, dict) and reply.get("error"):
-            raise BackendError(self._without_secrets(_message_in(content)))
+        if not response.is_success:
+            said = self._without_secrets(_message_in(reply) or response.reason_phrase)
+            raise ChatError(f"HTTP {status}: {said}", status, _seconds(response.headers.get("retry-after", "")))
+        if reply is None:
+            raise ChatError("the server's reply is not JSON.", status)
         return reply
 
-    def without_key(self, text: str) -> str:
-        # Local servers are given placeholders such as "ollama", which may also be a word of an answer.
-        return text.replace(self._key, "<key>") if len(self._key) >= _SHORTEST_SECRET else text
-
-    def _exchange(self, path: str, timeout: float, body: object) -> tuple[httpx.Response, bytes]:
-        deadline = monotonic() + timeout
-        content = bytearray()
-        with self._client.stream("GET" if body is None else "POST", path, json=body, timeout=timeout) as response:
-            # httpx times each read by itself, so a server that keeps trickling would never time out.
+    def _exchange(self, url: str, timeout: float, body: object) -> "tuple[httpx.Response, bytearray]":
+        headers = {"Authorization": f"Bearer {key}"} if (key := self.key()) else {}
+        method, content, deadline = "GET" if body is None else "POST", bytearray(), monotonic() + timeout
+        with self._connection().stream(method, url, json=body, headers=headers, timeout=timeout) as response:
             for chunk in response.iter_bytes():
                 content += chunk
                 if monotonic() > deadline:
                     raise TimeoutError
                 if len(content) > _LARGEST_REPLY_BYTES:
-                    raise BackendError(f"the server's reply is over {_LARGEST_REPLY_BYTES // 10**6} MB.")
-        return response, bytes(content)
+                    raise ChatError(f"the server's reply is over {_LARGEST_REPLY_BYTES // 10**6} MB.", 200)
+        return response, content
 
-    def _refusal(self, response: httpx.Response, content: bytes) -> Exception:
-        status = response.status_code
-        hint = _retry_hint(response.headers)
-        if status == 429 or (status == 503 and hint is not None):
-            return QuotaExceeded(hint)
-        message = f"HTTP {status}: {self._without_secrets(_message_in(content)) or response.reason_phrase}"
-        if status == 401:
-            problem = "refused the key in" if self._key else "wants a key. Put it in"
-            return ProctorError(f"the server {problem} the environment variable {self._key_variable}. ({message})")
-        if status == 503 and "loading" in message.casefold():
-            return ModelUnavailable(message)
-        return NotFound(message) if status == 404 else BackendError(message)
+    def _connection(self) -> "httpx.Client":
+        import httpx
+
+        with self._lock:
+            if self._client is None:
+                # A transport of our own skips the environment's proxy, which would not reach this computer's loopback.
+                direct = httpx.HTTPTransport(trust_env=self.url.scheme == "https") if self.is_local else None
+                self._client = httpx.Client(transport=direct)
+                weakref.finalize(self, self._client.close)
+            return self._client
+
+    def _text_of(self, reply: Any) -> str:
+        match reply:
+            case {"choices": [{"message": {"content": str(text)}}, *_]} if text or not reply.get("error"):
+                return self._without_key(text)
+            case {"error": error} if error:
+                raise ChatError(self._without_secrets(_message_in(error)), 200)
+            case {"choices": [{"message": {"content": [*parts]}}, *_]}:
+                texts = (str(part["text"]) for part in parts if isinstance(part, dict) and "text" in part)
+                return self._without_key("".join(texts))
+            case {"choices": [{"message": {"refusal": str(refusal)}}, *_]}:
+                return self._without_key(refusal)
+            case {"choices": [{"finish_reason": "length"}, *_]}:
+                raise NoAnswer("the model used up its tokens before it answered. Raise max_output_tokens.")
+            case {"choices": [{"message": {}}, *_]}:
+                raise NoAnswer("the server's reply holds no answer.")
+        raise ChatError("the server's reply holds no answer.", 200)
+
+    def _without_key(self, text: str) -> str:
+        return text.replace(key, self._key_mark) if len(key := self.key()) >= _SHORTEST_SECRET else text
 
     def _without_secrets(self, said: object) -> str:
-        text = self.without_key(str(said))
-        return re.sub(rf"(?<![\w-]){re.escape(self._url.host)}(:\d+)?(?![\w-])", "<server>", text, flags=re.IGNORECASE)
+        host = rf"(?i)(?<![\w-]){re.escape(self.url.hostname or '')}(:\d+)?(?![\w-])"
+        return re.sub(host, "<server>", self._without_key(str(said)))
 
 
-def _checked_url(endpoint: str, key_variable: str) -> httpx.URL:
-    try:
-        url = httpx.URL(endpoint)
-    except httpx.InvalidURL:
-        url = httpx.URL()
-    if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
-        raise ProctorError("the endpoint must be an address such as http://localhost:8080/v1.")
-    if url.userinfo or url.query:
-        raise ProctorError(f"the endpoint may hold no password or query. Put a key in {key_variable}.")
-    return url.copy_with(path=url.path.rstrip("/").removesuffix("/chat/completions") or "/v1")
+def _checked_url(endpoint: str) -> SplitResult:
+    with suppress(ValueError):
+        url = urlsplit(endpoint)
+        if url.scheme in ("http", "https") and url.hostname and url.port != 0:
+            return url._replace(path=url.path.rstrip("/").removesuffix("/chat/completions"))
+    raise ProctorError('`endpoint` must be an http or https address, such as "http://localhost:11434/v1".')
 
 
 def _is_loopback(host: str) -> bool:
@@ -114,25 +158,20 @@ def _is_loopback(host: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-def _message_in(content: bytes) -> str:
-    """Servers put it under different keys. A body that is not JSON is some proxy's web page, and is left out."""
-    try:
-        said = json.loads(content)
-    except (ValueError, RecursionError):
-        return ""
+def _message_in(said: object) -> str:
+    """Servers put it under different keys."""
     while isinstance(said, dict):
-        said = said.get("error") or said.get("message") or said.get("detail") or ""
-    return str(said)
+        said = said.get("error") or said.get("message") or said.get("detail")
+    return str(said or "")
 
 
-def _retry_hint(headers: httpx.Headers) -> float | None:
-    """`Retry-After` holds seconds or a date."""
+def _seconds(retry_after: str) -> float | None:
+    """The header holds seconds or a date."""
     from email.utils import parsedate_to_datetime
 
-    written = headers.get("retry-after", "")
     with suppress(ValueError):
-        return seconds if 0 <= (seconds := float(written)) < inf else None
+        return seconds if 0 <= (seconds := float(retry_after)) < inf else None
     with suppress(ValueError, OverflowError):
-        moment: datetime = parsedate_to_datetime(written)
+        moment: datetime = parsedate_to_datetime(retry_after)
         return max(0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
     return None

@@ -1,6 +1,5 @@
 """A model behind the OpenAI chat API, as llama.cpp, Ollama and LM Studio serve it."""
 
-import os
 import re
 from dataclasses import dataclass
 from hashlib import sha256
@@ -8,7 +7,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from proctor_site import BackendError, Environment, ModelUnavailable, ProctorError, Sampling, suggest
+from proctor_site import Environment, ModelUnavailable, ProctorError, QuotaExceeded, Sampling, suggest
+from proctor_site_backends.chat_server import ChatError, ChatServer, Unreachable
 from proctor_site_backends.computer import on_this_computer
 
 _LISTING_SECONDS = 20
@@ -27,11 +27,9 @@ class OpenAIBackend:
     send_top_k: bool | None = None
 
     def __post_init__(self) -> None:
-        from proctor_site_backends.chat_server import ChatServer
-
-        if not re.fullmatch(r"[A-Za-z_]\w*", self.api_key_env):
-            raise ProctorError("api_key_env takes the name of an environment variable, not a key.")
-        self._server = ChatServer(self.endpoint, os.environ.get(self.api_key_env, "").strip(), self.api_key_env)
+        self._server = ChatServer(self.endpoint, self.api_key_env)
+        if "@" in self._server.url.netloc or self._server.url.query:
+            raise ProctorError(f"the endpoint may hold no password or query. Put a key in {self.api_key_env}.")
         self._entry: dict[str, Any] = {"id": self.model}
 
     def prepare(self, sampling: Sampling) -> Sampling:
@@ -60,8 +58,6 @@ class OpenAIBackend:
         return Environment("server", "Remote server", "unknown", name, backend)
 
     def generate(self, prompt: str, sampling: Sampling, timeout: float) -> str:
-        from proctor_site_backends.chat_server import NotFound
-
         body = {
             "model": self._entry["id"],
             "messages": [{"role": "user", "content": prompt}],
@@ -72,21 +68,30 @@ class OpenAIBackend:
         }
         given = {name: value for name, value in body.items() if value is not None}
         try:
-            reply = self._server.request("chat/completions", timeout, given)
-        except NotFound as error:
-            raise ModelUnavailable(f"{error}. Check the model's name, and the endpoint's path.") from error
-        return self._server.without_key(_text_of(reply))
+            return self._server.complete(given, timeout)
+        except ChatError as error:
+            if error.status == 404:
+                raise ModelUnavailable(f"{error}. Check the model's name, and the endpoint's path.") from error
+            raise self._for_the_runner(error) from None
 
-    def close(self) -> None:
-        self._server.close()
+    def _for_the_runner(self, error: ChatError) -> Exception:
+        if error.status == 429 or (error.status == 503 and error.retry_after is not None):
+            return QuotaExceeded(error.retry_after)
+        if error.status == 401:
+            problem = "refused the key in" if self._server.key() else "wants a key. Put it in"
+            return ProctorError(f"the server {problem} the environment variable {self.api_key_env}. ({error})")
+        if isinstance(error, Unreachable) or (error.status == 503 and "loading" in str(error).casefold()):
+            return ModelUnavailable(str(error))
+        return error
 
     def _offered_models(self) -> list[dict[str, Any]]:
         """Empty if the server does not say: the list is optional."""
         try:
-            listing = self._server.request("models", _LISTING_SECONDS)
-        except ModelUnavailable:
-            raise
-        except (BackendError, TimeoutError):
+            listing = self._server.models(_LISTING_SECONDS)
+        except (ChatError, TimeoutError) as error:
+            failure = self._for_the_runner(error) if isinstance(error, ChatError) else error
+            if isinstance(failure, ModelUnavailable | ProctorError):
+                raise failure from None
             return []
         entries = listing.get("data") if isinstance(listing, dict) else None
         if not isinstance(entries, list):
@@ -109,19 +114,6 @@ class OpenAIBackend:
             wanted = _short_name(self.model)
             raise ModelUnavailable(f"the server does not offer '{wanted}'. {suggest(wanted, names)}")
         return found[0]
-
-
-def _text_of(reply: Any) -> str:
-    match reply:
-        case {"choices": [{"message": {"content": str(text)}}, *_]}:
-            return text
-        case {"choices": [{"message": {"content": [*parts]}}, *_]}:
-            return "".join(str(part["text"]) for part in parts if isinstance(part, dict) and "text" in part)
-        case {"choices": [{"message": {"refusal": str(refusal)}}, *_]}:
-            return refusal
-        case {"choices": [{"finish_reason": "length"}, *_]}:
-            raise BackendError("the model used up its tokens before it answered. Raise max_output_tokens.")
-    raise BackendError("the server's reply holds no answer.")
 
 
 def _short_name(model_id: str) -> str:

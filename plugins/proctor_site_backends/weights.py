@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*")
 _MODEL_FILES = {".safetensors", ".bin", ".json", ".jinja", ".model"}
@@ -35,6 +35,12 @@ class Weights:
         commit = Path(cached_file(self.location, "config.json", revision=self._revision)).parent.name
         self.version = commit[:7]
         return self._revision
+
+
+def public_name(model: str) -> str:
+    """A model's name for the report. Of a path, which may hold a user's name, only the last part."""
+    path = PureWindowsPath(model)
+    return path.name if path.anchor or model.startswith(("~", ".")) else model
 
 
 def _fingerprint(folder: Path) -> str:

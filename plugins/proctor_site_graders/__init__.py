@@ -1,9 +1,9 @@
-"""Proctor's graders, under the same names and with the same meaning, and two more for numbers and JSON fields."""
+"""Proctor's graders that need no model, with the same names and meaning, and two more for numbers and JSON fields."""
 
 from collections.abc import Callable
 
 from proctor_site import Grader, hookimpl
-from proctor_site_graders import json_fields, json_shape, judge, measures, similarity, text
+from proctor_site_graders import json_fields, json_shape, measures, text
 
 
 @hookimpl
@@ -21,6 +21,4 @@ def proctor_graders() -> dict[str, Callable[..., Grader]]:
         "isJson": json_shape.IsJson,
         "jsonSchema": json_shape.JsonSchema,
         "jsonFields": json_fields.JsonFields,
-        "semanticSimilarity": similarity.SemanticSimilarity,
-        "llmJudge": judge.LlmJudge,
     }

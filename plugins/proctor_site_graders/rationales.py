@@ -1,6 +1,5 @@
 """How graders word a grade, and the grades and limits that several share."""
 
-from pathlib import PureWindowsPath
 from typing import Annotated
 
 from msgspec import Meta
@@ -19,9 +18,3 @@ NO_EXPECTED_VALUE = Grade.not_graded("The case has no expected value")
 def shown(text: str, *, quote: str = '"') -> str:
     """A value for a rationale: whole and unescaped, or not at all. Redaction would miss half of an address."""
     return f"{quote}{text}{quote}" if len(text) <= MAX_QUOTED_LENGTH else f"a value of {len(text):,} characters"
-
-
-def public_name(model: str) -> str:
-    """A model's name for the report. Of a path, which may hold a user's name, only the last part."""
-    path = PureWindowsPath(model)
-    return path.name if path.anchor or model.startswith(("~", ".")) else model

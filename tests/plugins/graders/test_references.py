@@ -8,11 +8,12 @@ import pytest
 
 from proctor_site.plugin_host.options import checked_options
 from proctor_site.plugin_host.registry import split_use
+from proctor_site_backends import proctor_graders as model_graders
 from proctor_site_graders import proctor_graders
 from proctor_site_normalizers import proctor_normalizers
 from support.needs import ROOT
 
-FACTORIES = {"graders": proctor_graders(), "normalizers": proctor_normalizers()}
+FACTORIES = {"graders": proctor_graders() | model_graders(), "normalizers": proctor_normalizers()}
 
 
 def page(kind):

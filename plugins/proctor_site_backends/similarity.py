@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from proctor_site import Answer, Grade, ProctorError, require_extra
-from proctor_site_graders.rationales import NO_EXPECTED_VALUE, Text, public_name
+from proctor_site_backends.weights import public_name
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 # Far past what a model reads, and quick to tokenize.
@@ -27,7 +27,7 @@ class SemanticSimilarity:
     def __init__(
         self,
         threshold: Annotated[float, Meta(ge=0, le=1)] = 0.8,
-        model: Text = DEFAULT_MODEL,
+        model: Annotated[str, Meta(min_length=1)] = DEFAULT_MODEL,
         model_dir: Path | None = None,
     ) -> None:
         if model_dir and not model_dir.is_dir():
@@ -43,7 +43,7 @@ class SemanticSimilarity:
 
     def __call__(self, answer: Answer) -> Grade:
         if answer.expected is None:
-            return NO_EXPECTED_VALUE
+            return Grade.not_graded("The case has no expected value")
         output, expected = (self._vector(text[:_MAX_CHARACTERS]) for text in (answer.output, answer.expected))
         # Rounded past the noise of 32-bit floats, so that equal texts score exactly 1.
         similarity = round(float(output @ expected), 5)

@@ -4,7 +4,7 @@ import pytest
 
 from proctor_site import ProctorError
 from proctor_site.testing import build_site, make_answer, make_case, make_run
-from proctor_site_graders.similarity import SemanticSimilarity
+from proctor_site_backends.similarity import SemanticSimilarity
 from support.needs import need_module
 
 EXPECTED = "The parcel has not arrived yet."

@@ -8,9 +8,13 @@ from typing import Annotated
 from msgspec import Meta
 
 from proctor_site import Answer, Grade, Rejected, extract_json, parse_json, strip_fences, strip_thinking
-from proctor_site_graders.rationales import Text, public_name, shown
+from proctor_site_backends.judge_requests import JudgeRequests
+from proctor_site_backends.weights import public_name
+
+Text = Annotated[str, Meta(min_length=1)]
 
 _MAX_RATIONALE_LENGTH = 1_000
+_MAX_QUOTED_LENGTH = 200
 _LOWEST_PASS = 3
 _SCORES = {"1": 1, "2": 2, "3": 3, "4": 4}
 _NUMBER = r"([1-4])(?:\.0)?(?: ?/ ?4| (?:out )?of 4)?"
@@ -49,9 +53,7 @@ class LlmJudge:
         retries: Annotated[int, Meta(ge=0, le=10)] = 3,
         concurrency: Annotated[int, Meta(ge=1, le=64)] = 4,
     ) -> None:
-        from proctor_site_graders.chat import ChatEndpoint
-
-        self._endpoint = ChatEndpoint(endpoint, api_key_env, timeout, retries)
+        self._endpoint = JudgeRequests(endpoint, api_key_env, timeout, retries)
         self._rubric, self._model, self._temperature = rubric, model, temperature
         self.concurrency = concurrency
         self.description = f"{public_name(model)} at {self._endpoint.host}"
@@ -83,7 +85,9 @@ def _verdict(reply: str) -> Grade:
         given, reason = _score_in_prose(reply)
     score = _SCORES.get(str(given).removesuffix(".0")) if isinstance(given, Decimal | str) else None
     if score is None:
-        return Grade.not_graded(f"The judge's reply has no score from 1 to 4: {shown(reply)}")
+        # Whole or not at all: redaction would miss half of an address.
+        shown = f'"{reply}"' if len(reply) <= _MAX_QUOTED_LENGTH else f"a value of {len(reply):,} characters"
+        return Grade.not_graded(f"The judge's reply has no score from 1 to 4: {shown}")
     rationale = f"{score} of 4."
     if isinstance(reason, str) and len(reason) <= _MAX_RATIONALE_LENGTH:
         rationale = f"{rationale} {reason}".strip()

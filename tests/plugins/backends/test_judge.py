@@ -7,8 +7,8 @@ import pytest
 
 from proctor_site import ProctorError, Status
 from proctor_site.testing import build_site, make_answer, make_run
-from proctor_site_graders import chat
-from proctor_site_graders.judge import LlmJudge
+from proctor_site_backends import judge_requests
+from proctor_site_backends.judge import LlmJudge
 from support.chat_server import Reply, chat_server
 
 KEY = "not-a-real-key-0123"
@@ -18,9 +18,9 @@ ANSWER = make_answer("Thank you!", "Thanks.", input="Here is your tea.")
 
 @pytest.fixture(autouse=True)
 def _quick_retries_and_a_key(monkeypatch):
-    monkeypatch.setattr(chat, "FIRST_PAUSE_SECONDS", 0.001)
+    monkeypatch.setattr(judge_requests, "FIRST_PAUSE_SECONDS", 0.001)
     monkeypatch.setenv("JUDGE_KEY", KEY)
-    monkeypatch.delenv(chat.DEFAULT_KEY_VARIABLE, raising=False)
+    monkeypatch.delenv(judge_requests.DEFAULT_KEY_VARIABLE, raising=False)
 
 
 def judge(url, **options):
@@ -36,6 +36,43 @@ def test_the_request_holds_the_rubric_and_the_case():
     assert (keyed.authorization, keyless.authorization) == (f"Bearer {KEY}", None)
     assert json.loads(keyed.body)["model"] == "judge-1"
     assert all(text in keyed.body for text in (b"It is polite.", b"Thank you!", b"Thanks.", b"Here is your tea."))
+
+
+@pytest.mark.parametrize(
+    ("at_root", "paths"),
+    [
+        (GOOD, ["/chat/completions"]),
+        (Reply(status=404), ["/chat/completions", "/v1/chat/completions"]),
+        (Reply(b'{"error": "Unexpected endpoint"}'), ["/chat/completions", "/v1/chat/completions"]),
+    ],
+)
+def test_a_bare_host_is_asked_at_its_root_and_then_at_v1(at_root, paths):
+    with chat_server(at_root, GOOD) as server:
+        assert judge(server.url.removesuffix("/v1"))(ANSWER).status is Status.PASSED
+    assert [request.path for request in server.requests] == paths
+
+
+def test_an_endpoint_keeps_its_password_query_and_escapes():
+    with chat_server(GOOD) as server:
+        judge(server.url.replace("//", "//me:pw@") + "/a%2Fb?api-version=1", api_key_env=None)(ANSWER)
+    assert server.requests[0][:2] == ("/v1/a%2Fb/chat/completions?api-version=1", "Basic bWU6cHc=")
+
+
+def test_a_judge_on_this_computer_is_not_asked_through_a_proxy(monkeypatch):
+    with chat_server(GOOD) as server, chat_server(Reply(status=502)) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        assert judge(server.url)(ANSWER).status is Status.PASSED
+    assert proxy.requests == []
+
+
+@pytest.mark.parametrize(
+    ("content", "score"), [([{"thinking": "1"}, {"type": "text", "text": "Score: 4"}], 1), (None, None)]
+)
+def test_content_may_be_a_list_of_parts_or_absent(content, score):
+    with chat_server(Reply(json.dumps({"choices": [{"message": {"content": content}}]}).encode())) as server:
+        assert judge(server.url)(ANSWER).score == score
 
 
 def test_replies_become_grades():

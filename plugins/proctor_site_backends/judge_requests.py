@@ -1,0 +1,80 @@
+"""When to ask the judge again, and when to stop asking. Its threads share one pause and one count of failures."""
+
+import time
+from itertools import count
+from threading import Lock
+
+from proctor_site import ProctorError
+from proctor_site_backends.chat_server import ChatError, ChatServer, NoAnswer
+
+DEFAULT_KEY_VARIABLE = "PROCTOR_JUDGE_API_KEY"
+FIRST_PAUSE_SECONDS = 0.5
+MAX_PAUSE_SECONDS = 120
+MAX_FAILURES_IN_A_ROW = 5
+
+_WORTH_RETRYING = {408, 409, 425, 429, 500, 502, 503, 504, 529}
+
+
+class JudgeRequests:
+    """Its errors get published, so they quote neither the server nor the HTTP library: both can echo the key."""
+
+    def __init__(self, endpoint: str, key_variable: str | None, timeout: float, retries: int) -> None:
+        self._server = ChatServer(endpoint, key_variable or DEFAULT_KEY_VARIABLE, key_mark="[key]", root_first=True)
+        self.host = self._server.url.netloc.rpartition("@")[2]
+        self._needs_key = key_variable is not None
+        self._timeout, self._retries = timeout, retries
+        self._lock = Lock()
+        self._quiet_until = 0.0
+        self._failures_in_a_row = 0
+        self._given_up: str | None = None
+
+    def complete(self, request: dict[str, object]) -> str:
+        """The text of the reply. Raises `ProctorError`, and at once after the judge has been given up on."""
+        if self._needs_key and not self._server.key():
+            raise ProctorError(f"the judge's key is missing. Set {self._server.key_variable}, or commit the cache.")
+        for attempt in count():
+            while not self._given_up and (remaining := self._quiet_until - time.monotonic()) > 0:
+                time.sleep(min(remaining, 0.25))
+            if self._given_up:
+                raise ProctorError(self._given_up)
+            try:
+                reply = self._server.complete(request, self._timeout)
+            except NoAnswer:
+                reply = ""
+            except (ChatError, TimeoutError) as error:
+                self._pause_or_raise(error, attempt)
+                continue
+            break
+        self._failures_in_a_row = 0
+        return reply
+
+    def _pause_or_raise(self, error: ChatError | TimeoutError, attempt: int) -> None:
+        problem, lasting, pause = self._diagnosis(error)
+        with self._lock:
+            if pause is not None and attempt < self._retries:
+                until = time.monotonic() + (pause or FIRST_PAUSE_SECONDS * 2**attempt)
+                self._quiet_until = max(self._quiet_until, until)
+                return
+            message = f"the judge at {self.host} {problem}"
+            self._failures_in_a_row += 1
+            if lasting or self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
+                self._given_up = message
+        raise ProctorError(message) from None
+
+    def _diagnosis(self, error: ChatError | TimeoutError) -> tuple[str, bool, float | None]:
+        """What went wrong, whether other requests would fail too, and the pause if a retry may help."""
+        if isinstance(error, TimeoutError):
+            return f"did not answer within {self._timeout:g} s. Raise `timeout`.", True, 0
+        if error.status is None:
+            return f"cannot be reached ({type(error.__cause__).__name__}). Check `endpoint`.", True, 0
+        if error.status < 300:
+            return "did not answer with a chat completion. Check `endpoint`.", False, None
+        problem, pause = f"answered HTTP {error.status}", error.retry_after or 0
+        if error.status in (401, 403):
+            return f"{problem}. Put a valid key in {self._server.key_variable}.", True, None
+        if error.status not in _WORTH_RETRYING:
+            about_this_answer = error.status in (400, 413, 422)
+            return f"{problem}. Check `endpoint`, `model` and `temperature`.", not about_this_answer, None
+        if pause > MAX_PAUSE_SECONDS:
+            return f"{problem}, and asks for a wait of over {MAX_PAUSE_SECONDS} s. Try later.", True, None
+        return f"{problem}. Try later, or lower `concurrency`.", False, pause
