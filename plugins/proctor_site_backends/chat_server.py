@@ -48,7 +48,7 @@ class ChatServer:
         self.url, self.key_variable = _checked_url(endpoint), key_variable
         self.is_local = _is_loopback(self.url.hostname or "")
         self._key_mark = key_mark
-        self._try_root = root_first and not self.url.path
+        self._roots = [self.url.path] if self.url.path else ["", "/v1"] if root_first else ["/v1"]
         self._lock = Lock()
         self._client: httpx.Client | None = None
 
@@ -59,17 +59,22 @@ class ChatServer:
         return key
 
     def models(self, timeout: float) -> Any:
-        return self._request(f"{self.url.path or '/v1'}/models", timeout)
+        return self._request(f"{self._roots[0]}/models", timeout)
 
     def complete(self, body: object, timeout: float) -> str:
         """The text of the reply. Raises `ChatError`, `NoAnswer` or `TimeoutError`."""
-        if self._try_root:
+        deadline, errors = monotonic() + timeout, []
+        for root in self._roots:
             try:
-                return self._text_of(self._request("/chat/completions", timeout, body))
+                text = self._text_of(self._request(f"{root}/chat/completions", deadline - monotonic(), body))
             except ChatError as error:
                 if error.status not in (200, 404, 405):
                     raise
-        return self._text_of(self._request(f"{self.url.path or '/v1'}/chat/completions", timeout, body))
+                errors.append(error)
+            else:
+                self._roots = [root]
+                return text
+        raise errors[0]
 
     def _request(self, path: str, timeout: float, body: object = None) -> Any:
         """The JSON of the reply to a POST of `body`, or with no body to a GET."""

@@ -48,8 +48,9 @@ def test_the_request_holds_the_rubric_and_the_case():
 )
 def test_a_bare_host_is_asked_at_its_root_and_then_at_v1(at_root, paths):
     with chat_server(at_root, GOOD) as server:
-        assert judge(server.url.removesuffix("/v1"))(ANSWER).status is Status.PASSED
-    assert [request.path for request in server.requests] == paths
+        grader = judge(server.url.removesuffix("/v1"))
+        assert grader(ANSWER).status is grader(ANSWER).status is Status.PASSED
+    assert [request.path for request in server.requests] == [*paths, paths[-1]]
 
 
 def test_an_endpoint_keeps_its_password_query_and_escapes():
