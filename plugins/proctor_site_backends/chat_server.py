@@ -6,9 +6,10 @@ import re
 import weakref
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import cache
 from ipaddress import ip_address
 from math import inf
-from threading import Lock
+from threading import Lock, Thread
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 from urllib.parse import SplitResult, urlsplit
@@ -16,6 +17,8 @@ from urllib.parse import SplitResult, urlsplit
 from proctor_site import BackendError, ProctorError
 
 if TYPE_CHECKING:
+    import asyncio
+
     import httpx
 
 _LARGEST_REPLY_BYTES = 50_000_000
@@ -50,7 +53,7 @@ class ChatServer:
         self._key_mark = key_mark
         self._roots = [self.url.path] if self.url.path else ["", "/v1"] if root_first else ["/v1"]
         self._lock = Lock()
-        self._client: httpx.Client | None = None
+        self._client: httpx.AsyncClient | None = None
 
     def key(self) -> str:
         key = os.environ.get(self.key_variable, "").strip()
@@ -78,56 +81,70 @@ class ChatServer:
 
     def _request(self, path: str, timeout: float, body: object = None) -> Any:
         """The JSON of the reply to a POST of `body`, or with no body to a GET."""
+        import asyncio
+
         import httpx
 
+        with self._lock:
+            client, loop = self._connection(), _loop(os.getpid())
+        # httpx times each read by itself, which never stops a server that trickles. A task can be cancelled.
+        exchange = asyncio.run_coroutine_threadsafe(self._exchange(client, path, timeout, body), loop)
         try:
-            response, content = self._exchange(self.url._replace(path=path).geturl(), timeout, body)
+            response, content = exchange.result(timeout)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.InvalidURL) as error:
             raise Unreachable(f"the server cannot be reached: {self._without_secrets(error)}") from error
-        except httpx.TimeoutException as error:
-            raise TimeoutError from error
-        except httpx.HTTPError as error:
+        except TimeoutError:
+            raise
+        except (httpx.HTTPError, OSError) as error:
             raise ChatError(f"the connection failed: {self._without_secrets(error)}") from error
+        finally:
+            exchange.cancel()
         status, reply = response.status_code, None
         # A body that is not JSON is some proxy's web page, and is left out.
         with suppress(ValueError, RecursionError):
             reply = json.loads(content)
         if not response.is_success:
-            said = self._without_secrets(_message_in(reply) or response.reason_phrase)
+            said = self._without_secrets(_message_in(reply) or response.reason_phrase or "no reason")
             raise ChatError(f"HTTP {status}: {said}", status, _seconds(response.headers.get("retry-after", "")))
         if reply is None:
             raise ChatError("the server's reply is not JSON.", status)
         return reply
 
-    def _exchange(self, url: str, timeout: float, body: object) -> "tuple[httpx.Response, bytearray]":
+    async def _exchange(
+        self, client: "httpx.AsyncClient", path: str, timeout: float, body: object
+    ) -> "tuple[httpx.Response, bytearray]":
+        method, url, content = "GET" if body is None else "POST", self.url._replace(path=path).geturl(), bytearray()
         headers = {"Authorization": f"Bearer {key}"} if (key := self.key()) else {}
-        method, content, deadline = "GET" if body is None else "POST", bytearray(), monotonic() + timeout
-        with self._connection().stream(method, url, json=body, headers=headers, timeout=timeout) as response:
-            for chunk in response.iter_bytes():
+        # Connecting gives up just before the deadline, which tells an absent server from a slow one.
+        limits = {"timeout": {"connect": timeout * 0.9}}
+        async with client.stream(method, url, json=body, headers=headers, extensions=limits) as response:
+            async for chunk in response.aiter_bytes():
                 content += chunk
-                if monotonic() > deadline:
-                    raise TimeoutError
                 if len(content) > _LARGEST_REPLY_BYTES:
                     raise ChatError(f"the server's reply is over {_LARGEST_REPLY_BYTES // 10**6} MB.", 200)
         return response, content
 
-    def _connection(self) -> "httpx.Client":
+    def _connection(self) -> "httpx.AsyncClient":
+        import asyncio
+
         import httpx
 
-        with self._lock:
-            if self._client is None:
-                # A transport of our own skips the environment's proxy, which would not reach this computer's loopback.
-                direct = httpx.HTTPTransport(trust_env=self.url.scheme == "https") if self.is_local else None
-                self._client = httpx.Client(transport=direct)
-                weakref.finalize(self, self._client.close)
-            return self._client
+        if self._client is None:
+            # A transport of our own skips the environment's proxy, which would not reach this computer's loopback.
+            direct = httpx.AsyncHTTPTransport(trust_env=self.url.scheme == "https") if self.is_local else None
+            self._client = client = httpx.AsyncClient(transport=direct)
+            closer = weakref.finalize(
+                self, lambda: asyncio.run_coroutine_threadsafe(client.aclose(), _loop(os.getpid()))
+            )
+            closer.atexit = False
+        return self._client
 
     def _text_of(self, reply: Any) -> str:
         match reply:
             case {"choices": [{"message": {"content": str(text)}}, *_]} if text or not reply.get("error"):
                 return self._without_key(text)
             case {"error": error} if error:
-                raise ChatError(self._without_secrets(_message_in(error)), 200)
+                raise ChatError(self._without_secrets(_message_in(error) or "no reason"), 200)
             case {"choices": [{"message": {"content": [*parts]}}, *_]}:
                 texts = (str(part["text"]) for part in parts if isinstance(part, dict) and "text" in part)
                 return self._without_key("".join(texts))
@@ -144,7 +161,17 @@ class ChatServer:
 
     def _without_secrets(self, said: object) -> str:
         host = rf"(?i)(?<![\w-]){re.escape(self.url.hostname or '')}(:\d+)?(?![\w-])"
-        return re.sub(host, "<server>", self._without_key(str(said)))
+        return re.sub(host, "<server>", self._without_key(str(said) or type(said).__name__))
+
+
+@cache
+def _loop(process_id: int) -> "asyncio.AbstractEventLoop":
+    """In a thread of its own, because the caller's may already run a loop. A forked process needs another."""
+    import asyncio
+
+    loop = asyncio.new_event_loop()
+    Thread(target=loop.run_forever, daemon=True).start()
+    return loop
 
 
 def _checked_url(endpoint: str) -> SplitResult:

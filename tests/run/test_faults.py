@@ -1,13 +1,14 @@
 """Quotas, timeouts and errors, from a scripted server."""
 
 import json
+import threading
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
 import pytest
 
 from proctor_site import BackendError, QuotaExceeded, run_suite
-from run.rigs.scripted_server import Response, answer, error, hang, hang_up, trickle
+from run.rigs.scripted_server import STALLS, Response, answer, error, hang_up
 from run.rigs.suites import Echo, attempts, suite, written
 
 
@@ -94,7 +95,7 @@ def test_a_late_answer_is_a_timeout_even_if_the_backend_ignores_the_limit(clocke
     assert {attempt["note"] for attempt in attempts(written()[0])} == {"Timeout: no answer within 0.2 s."}
 
 
-@pytest.mark.parametrize("stall", [hang, trickle])
+@pytest.mark.parametrize("stall", STALLS)
 def test_a_stalled_server_times_out(ask, server, stall):
     server.script = [stall] * 2
     assert ask("--timeout", 0.2).exit_code == 1
@@ -123,6 +124,13 @@ def test_a_backend_error_is_not_graded_and_the_run_goes_on(ask, server, fault, n
     assert first["note"].startswith("Backend error: ")
     assert note in first["note"]
     assert len(server.requests) == 2
+
+
+def test_a_request_that_timed_out_is_hung_up_on(ask, server):
+    hung_up = threading.Event()
+    server.script = [lambda handler: handler.rfile.read(1) or hung_up.set()]
+    ask("--timeout", 1)
+    assert hung_up.wait(60)
 
 
 def test_an_empty_answer_is_an_answer(ask, server):

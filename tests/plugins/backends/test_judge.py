@@ -9,6 +9,7 @@ from proctor_site import ProctorError, Status
 from proctor_site.testing import build_site, make_answer, make_run
 from proctor_site_backends import judge_requests
 from proctor_site_backends.judge import LlmJudge
+from run.rigs.scripted_server import STALLS
 from support.chat_server import Reply, chat_server
 
 KEY = "not-a-real-key-0123"
@@ -131,9 +132,11 @@ def test_a_failing_judge_raises_and_is_soon_left_alone(reply, message, requests)
     assert len(server.requests) == requests
 
 
-def test_a_slow_judge_times_out():
-    with chat_server(GOOD._replace(delay=1)) as server, pytest.raises(ProctorError, match=r"within 0\.1 s"):
-        judge(server.url, timeout=0.1, retries=0)(ANSWER)
+@pytest.mark.parametrize("stall", STALLS)
+def test_a_stalled_judge_times_out(server, stall):
+    server.script = [stall]
+    with pytest.raises(ProctorError, match=r"within 0\.5 s"):
+        judge(server.url, timeout=0.5, retries=0)(ANSWER)
 
 
 def test_an_unreachable_judge_is_named_without_credentials():

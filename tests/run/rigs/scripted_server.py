@@ -52,6 +52,20 @@ def trickle(handler):
         handler.wfile.write(b" ")
 
 
+def trickle_headers(handler):
+    handler.wfile.write(b"HTTP/1.1 200 OK\r\nX-Padding: ")
+    while not handler.server.closing.wait(0.02):
+        handler.wfile.write(b"x")
+
+
+def keep_processing(handler):
+    while not handler.server.closing.wait(0.02):
+        handler.wfile.write(b"HTTP/1.1 102 Processing\r\n\r\n")
+
+
+STALLS = [hang, trickle, trickle_headers, keep_processing]
+
+
 class ScriptedServer(ThreadingHTTPServer):
     """Takes each reply from `script`, and once that is used up answers with the last word of the prompt."""
 
