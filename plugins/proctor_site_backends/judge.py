@@ -41,6 +41,8 @@ class LlmJudge:
     """Asks a model at an OpenAI-compatible endpoint for a score of 1 to 4 by a rubric. 3 and 4 pass."""
 
     cache_ignores = ("api_key_env", "timeout", "retries", "concurrency")
+    # The next reply may be readable.
+    cache_not_graded = False
 
     def __init__(
         self,

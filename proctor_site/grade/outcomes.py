@@ -9,7 +9,7 @@ from proctor_site.errors import ProctorError, describe
 from proctor_site.grade.cache import GradeCache, cache_key, grader_key
 from proctor_site.grade.plan import Step
 from proctor_site.grade.results import checked_grade
-from proctor_site.model.grades import Answer, Grade, Rejected
+from proctor_site.model.grades import Answer, Grade, Rejected, Status
 from proctor_site.model.progress import Progress
 from proctor_site.plugin_host.protocols import Grader, Normalizer, SlowGrader
 from proctor_site.text.characters import whole_characters
@@ -58,11 +58,14 @@ def grade_all(
     keys = [_key(prefix, grader, answer) for answer in answers]
     distinct = {key: answer for key, answer in zip(keys, answers, strict=True) if isinstance(key, str)}
 
+    def worth_keeping(grade: Grade) -> bool:
+        return grade.status is not Status.NOT_GRADED or getattr(grader, "cache_not_graded", True)
+
     def look_up_or_grade(key: str) -> Grade | Fault:
-        if (kept := cache.get(key)) is not None:
+        if (kept := cache.get(key)) is not None and worth_keeping(kept):
             return kept
         outcome = _grade(grader, distinct[key])
-        if isinstance(outcome, Grade):
+        if isinstance(outcome, Grade) and worth_keeping(outcome):
             cache.put(key, outcome)
         return outcome
 

@@ -33,7 +33,7 @@ class SlowGrader(Grader, Protocol):
     """A grader whose grades are kept on disk.
 
     It may also have `concurrency`, the number of threads that may call it at once, and `cache_ignores`, the names
-    of the options that cannot change a grade.
+    of the options that cannot change a grade. With `cache_not_graded = False`, an undecided answer is asked again.
     """
 
     def cache_key(self, answer: Answer, /) -> object:

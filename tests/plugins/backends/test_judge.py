@@ -175,3 +175,25 @@ def test_a_build_asks_once_and_a_rebuild_needs_no_key(tmp_path, monkeypatch):
         assert passes("Polite", 3)
         assert not passes("Brief", 2)
     assert (len(server.requests), server.most_at_once) == (6, 2)
+
+
+@pytest.mark.parametrize("unreadable", ["", "Great!"])
+@pytest.mark.parametrize("cached_earlier", [False, True])
+def test_an_unreadable_reply_is_asked_for_again_and_a_good_one_is_not(
+    tmp_path, monkeypatch, unreadable, cached_earlier
+):
+    with chat_server(GOOD, Reply(unreadable), GOOD) as server:
+        options = f'rubric = "Polite", endpoint = "{server.url}", model = "judge-1", concurrency = 1'
+        config = f'suites.suite.graders = [{{ use = "llmJudge", {options} }}]'
+
+        def verdicts():
+            (run,) = build_site(tmp_path, make_run({"a": "yes", "b": "yes"}), config=config).report.runs
+            return [case.attempts[0].graders[-1].status for case in run.run.cases]
+
+        with monkeypatch.context() as earlier_release:
+            if cached_earlier:
+                earlier_release.delattr(LlmJudge, "cache_not_graded")
+            assert verdicts() == [Status.PASSED, Status.NOT_GRADED]
+        assert len(list(tmp_path.glob(".proctor-cache/*/*.json"))) == 1 + cached_earlier
+        assert verdicts() == verdicts() == [Status.PASSED] * 2
+    assert len(server.requests) == 3
