@@ -11,7 +11,7 @@ from proctor_site.text.characters import whole_characters
 
 MAX_FILE_BYTES = 100_000_000
 # chardet takes a lone "é" for almost anything, so it is shown only stretches that may be another script, once each.
-_OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{4}(?:[\x40-\xff]| [\x80-\xff])*")
+_OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{4}[\x40-\xff]*")
 _LEAST_CONFIDENCE = 0.1
 
 

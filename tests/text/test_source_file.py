@@ -5,7 +5,11 @@ import pytest
 from proctor_site import InvalidFile, SourceFile, read_table
 
 WESTERN = ["naïve", "Größe", "£5", "it’s late", "déjà vu", "à", "25°C", "½ cup", "äöüß", "————", "«\xa0créé…\xa0»"]
-OTHERS = {"Верните деньги": "cp1251", "Θέλω τα χρήματά μου": "cp1253", "请退款给我，谢谢": "gb18030"}
+OTHERS = {
+    "Верните деньги": "cp1251",
+    "Θέλω επιστροφή των χρημάτων για την παραγγελία": "cp1253",
+    "请退款给我，谢谢": "gb18030",
+}
 
 
 def saved(text, encoding):
@@ -25,8 +29,9 @@ def test_a_short_table_in_an_older_encoding_is_read(text, encoding):
     assert read_table(saved(f"id,input\na,{text}\n", encoding)) == [["id", "input"], ["a", text]]
 
 
-def test_repetition_makes_no_wrong_guess_surer():
-    assert saved("päääää\n" * 30, "cp1252").guessed_encoding == "Windows-1252"
+@pytest.mark.parametrize("text", ["päääää\n" * 30, "".join(f"………… {each}\n" for each in WESTERN)])
+def test_repetition_makes_no_wrong_guess_surer(text):
+    assert saved(text, "cp1252").guessed_encoding == "Windows-1252"
 
 
 def test_a_callers_fallback_is_used_as_given_and_only_for_what_is_not_unicode():
