@@ -133,10 +133,8 @@ class ChatServer:
             # A transport of our own skips the environment's proxy, which would not reach this computer's loopback.
             direct = httpx.AsyncHTTPTransport(trust_env=self.url.scheme == "https") if self.is_local else None
             self._client = client = httpx.AsyncClient(transport=direct)
-            closer = weakref.finalize(
-                self, lambda: asyncio.run_coroutine_threadsafe(client.aclose(), _loop(os.getpid()))
-            )
-            closer.atexit = False
+            loop = _loop(os.getpid())
+            weakref.finalize(self, lambda: asyncio.run_coroutine_threadsafe(client.aclose(), loop)).atexit = False
         return self._client
 
     def _text_of(self, reply: Any) -> str:

@@ -11,10 +11,6 @@ from proctor_site.text.json_values import compact_json, levels, same_json
 ROOT = "$"
 MAX_VALUES = 10_000
 
-# The keys that lead to a place, and the values there before and after.
-Change = tuple[list[Any], object, object]
-
-_ABSENT = object()
 _PLAIN_KEY = re.compile(r"[\w-]+")
 
 
@@ -44,20 +40,8 @@ def json_differences(before: object, after: object) -> tuple[FieldDifference, ..
     comparable = isinstance(before, dict | list) and type(before) is type(after)
     if not comparable or sum(map(len, levels([before, after]))) > MAX_VALUES:
         return (FieldDifference(ROOT, compact_json(before), compact_json(after)),)
-    return tuple(
-        FieldDifference(
-            reduce(field_path, keys, ROOT), *(None if side is _ABSENT else compact_json(side) for side in sides)
-        )
-        for keys, *sides in sorted(_changes(before, after), key=lambda change: change[0])
-    )
-
-
-def _changes(before: object, after: object) -> list[Change]:
     from deepdiff import DeepDiff
     from deepdiff.helper import notpresent
-
-    def known(side: object) -> object:
-        return _ABSENT if side is notpresent else side
 
     tree = DeepDiff(
         before,
@@ -68,11 +52,13 @@ def _changes(before: object, after: object) -> list[Change]:
         zip_ordered_iterables=True,
         custom_operators=[_WholeValues()],
     )
-    return [
-        (change.path(output_format="list"), known(change.t1), known(change.t2))
-        for changes in tree.values()
-        for change in changes
-    ]
+    changes = [(each.path(output_format="list"), each.t1, each.t2) for kind in tree.values() for each in kind]
+    return tuple(
+        FieldDifference(
+            reduce(field_path, keys, ROOT), *(None if side is notpresent else compact_json(side) for side in sides)
+        )
+        for keys, *sides in sorted(changes, key=lambda change: change[0])
+    )
 
 
 class _WholeValues:
