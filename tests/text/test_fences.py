@@ -47,7 +47,7 @@ def test_common_answers_import_nothing_heavy():
         import sys
         from proctor_site import extract_json, json_differences, parse_json
         value = parse_json(extract_json(sys.argv[1]))
-        assert json_differences(value, parse_json('{"a": [1], "b": 3}'))
+        assert json_differences(value, parse_json('{"a": [1], "b": 2}')) == ()
         print(sorted({"deepdiff", "markdown_it"} & sys.modules.keys()))"""
     command = [sys.executable, "-c", script, '```json\n{"a": [1], "b": 2}\n```']
     assert subprocess.run(command, capture_output=True, text=True).stdout == "[]\n"

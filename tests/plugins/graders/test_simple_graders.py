@@ -2,9 +2,10 @@ import pytest
 
 from proctor_site import ProctorError, Status
 from proctor_site.testing import make_answer
+from proctor_site_backends import proctor_graders as model_graders
 from proctor_site_graders import proctor_graders
 
-GRADERS = proctor_graders()
+GRADERS = proctor_graders() | model_graders()
 
 
 @pytest.mark.parametrize(
