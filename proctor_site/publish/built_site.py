@@ -8,19 +8,12 @@ from pathlib import Path
 
 from proctor_site import wording
 from proctor_site.errors import ProctorError
-from proctor_site.model.addresses import MANIFEST_NAME
-from proctor_site.render.manifest import manifest_text
+from proctor_site.render.manifest import files_of
 
 PREVIEWS = "pr-preview"
 _NOINDEX = b'<meta name="robots" content="noindex">'
 # The tag goes after the first of these that a page has. The charset must stay within the first 1,024 bytes.
 _NOINDEX_PLACES = (rb"<meta\s+charset[^>]*>", rb"<head(\s[^>]*)?>", rb"<!doctype[^>]*>")
-
-
-def listed_in(manifest: str) -> list[str] | None:
-    """The files of a build, its manifest included. None if the text is no manifest."""
-    lines = manifest.splitlines()
-    return [MANIFEST_NAME, *lines[1:]] if lines[:1] == manifest_text([]).splitlines() else None
 
 
 def is_plain_path(path: str) -> bool:
@@ -49,9 +42,7 @@ class BuiltSite:
 
 
 def open_site(folder: Path) -> BuiltSite:
-    manifest = folder / MANIFEST_NAME
-    paths = listed_in(manifest.read_text("utf-8", "replace")) if manifest.is_file() else None
-    if paths is None:
+    if not (paths := files_of(folder)):
         raise ProctorError(f"{folder} is not a built site. Run `proctor-site build`, and name the folder it wrote.")
     if damaged := [path for path in paths if not _is_own_file(folder, path)]:
         raise ProctorError(f"{folder} is not as it was built: it lacks {wording.listed(damaged, 3)}. Build it again.")

@@ -6,8 +6,8 @@ from proctor_site import git, wording
 from proctor_site.errors import ProctorError
 from proctor_site.model.addresses import MANIFEST_NAME
 from proctor_site.publish.branch import Edit
-from proctor_site.publish.built_site import listed_in
 from proctor_site.publish.target import Target
+from proctor_site.render.manifest import listed_in
 
 NO_JEKYLL = ".nojekyll"
 _PAGES_SETTINGS = {"CNAME", NO_JEKYLL}

@@ -17,15 +17,24 @@ def manifest_text(paths: Iterable[str]) -> str:
     return "\n".join([_HEADING, *sorted(paths)]) + "\n"
 
 
+def listed_in(manifest: str) -> list[str] | None:
+    """The files of a build, its manifest included. None if the text is no manifest."""
+    lines = manifest.splitlines()
+    return [MANIFEST_NAME, *lines[1:]] if lines[:1] == [_HEADING] else None
+
+
+def files_of(site: Path) -> list[str] | None:
+    manifest = site / MANIFEST_NAME
+    return listed_in(manifest.read_text("utf-8", "replace")) if manifest.is_file() else None
+
+
 def check_replaceable(folder: Path) -> None:
     """Raises unless the folder is absent, empty, or holds only what a build wrote."""
     if not folder.exists():
         return
     if not folder.is_dir():
         raise ProctorError(f"{folder} is a file, not a folder. Choose another place with -o.")
-    manifest = folder / MANIFEST_NAME
-    listed = manifest.read_text("utf-8", "replace").splitlines() if manifest.is_file() else []
-    ours = {MANIFEST_NAME, *listed} if listed[:1] == [_HEADING] else set()
+    ours = set(files_of(folder) or ())
     foreign: list[str] = []
     for parent, folders, files in os.walk(folder):
         inside = Path(parent).relative_to(folder)
