@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from proctor_site import Answer, Grade, ProctorError
-from proctor_site_graders.rationales import NO_EXPECTED_VALUE, Text, public_name
+from proctor_site import Answer, Grade, ProctorError, require_extra
+from proctor_site_backends.weights import public_name
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 # Far past what a model reads, and quick to tokenize.
@@ -27,7 +27,7 @@ class SemanticSimilarity:
     def __init__(
         self,
         threshold: Annotated[float, Meta(ge=0, le=1)] = 0.8,
-        model: Text = DEFAULT_MODEL,
+        model: Annotated[str, Meta(min_length=1)] = DEFAULT_MODEL,
         model_dir: Path | None = None,
     ) -> None:
         if model_dir and not model_dir.is_dir():
@@ -43,7 +43,7 @@ class SemanticSimilarity:
 
     def __call__(self, answer: Answer) -> Grade:
         if answer.expected is None:
-            return NO_EXPECTED_VALUE
+            return Grade.not_graded("The case has no expected value")
         output, expected = (self._vector(text[:_MAX_CHARACTERS]) for text in (answer.output, answer.expected))
         # Rounded past the noise of 32-bit floats, so that equal texts score exactly 1.
         similarity = round(float(output @ expected), 5)
@@ -60,9 +60,12 @@ class SemanticSimilarity:
     def _model(self) -> Any:
         """The model, or why there is none: a failed download is not tried again for every answer."""
         try:
-            from sentence_transformers import SentenceTransformer
-        except ImportError:
-            return "it needs the `embeddings` extra. Install sentence-transformers, or commit the cache."
+            require_extra("embeddings", "sentence_transformers")
+        except ProctorError as error:
+            # This is published, and the rest of the message holds paths of this computer.
+            return f"{str(error).partition(':')[0]}. Install sentence-transformers, or commit the cache."
+        from sentence_transformers import SentenceTransformer
+
         try:
             return SentenceTransformer(self._source, device="cpu")
         except Exception as error:

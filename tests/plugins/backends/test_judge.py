@@ -7,8 +7,9 @@ import pytest
 
 from proctor_site import ProctorError, Status
 from proctor_site.testing import build_site, make_answer, make_run
-from proctor_site_graders import chat
-from proctor_site_graders.judge import LlmJudge
+from proctor_site_backends import judge_requests
+from proctor_site_backends.judge import LlmJudge
+from run.rigs.scripted_server import STALLS
 from support.chat_server import Reply, chat_server
 
 KEY = "not-a-real-key-0123"
@@ -18,9 +19,9 @@ ANSWER = make_answer("Thank you!", "Thanks.", input="Here is your tea.")
 
 @pytest.fixture(autouse=True)
 def _quick_retries_and_a_key(monkeypatch):
-    monkeypatch.setattr(chat, "FIRST_PAUSE_SECONDS", 0.001)
+    monkeypatch.setattr(judge_requests, "FIRST_PAUSE_SECONDS", 0.001)
     monkeypatch.setenv("JUDGE_KEY", KEY)
-    monkeypatch.delenv(chat.DEFAULT_KEY_VARIABLE, raising=False)
+    monkeypatch.delenv(judge_requests.DEFAULT_KEY_VARIABLE, raising=False)
 
 
 def judge(url, **options):
@@ -36,6 +37,44 @@ def test_the_request_holds_the_rubric_and_the_case():
     assert (keyed.authorization, keyless.authorization) == (f"Bearer {KEY}", None)
     assert json.loads(keyed.body)["model"] == "judge-1"
     assert all(text in keyed.body for text in (b"It is polite.", b"Thank you!", b"Thanks.", b"Here is your tea."))
+
+
+@pytest.mark.parametrize(
+    ("at_root", "paths"),
+    [
+        (GOOD, ["/chat/completions"]),
+        (Reply(status=404), ["/chat/completions", "/v1/chat/completions"]),
+        (Reply(b'{"error": "Unexpected endpoint"}'), ["/chat/completions", "/v1/chat/completions"]),
+    ],
+)
+def test_a_bare_host_is_asked_at_its_root_and_then_at_v1(at_root, paths):
+    with chat_server(at_root, GOOD) as server:
+        grader = judge(server.url.removesuffix("/v1"))
+        assert grader(ANSWER).status is grader(ANSWER).status is Status.PASSED
+    assert [request.path for request in server.requests] == [*paths, paths[-1]]
+
+
+def test_an_endpoint_keeps_its_password_query_and_escapes():
+    with chat_server(GOOD) as server:
+        judge(server.url.replace("//", "//me:pw@") + "/a%2Fb?api-version=1", api_key_env=None)(ANSWER)
+    assert server.requests[0][:2] == ("/v1/a%2Fb/chat/completions?api-version=1", "Basic bWU6cHc=")
+
+
+def test_a_judge_on_this_computer_is_not_asked_through_a_proxy(monkeypatch):
+    with chat_server(GOOD) as server, chat_server(Reply(status=502)) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        assert judge(server.url)(ANSWER).status is Status.PASSED
+    assert proxy.requests == []
+
+
+@pytest.mark.parametrize(
+    ("content", "score"), [([{"thinking": "1"}, {"type": "text", "text": "Score: 4"}], 1), (None, None)]
+)
+def test_content_may_be_a_list_of_parts_or_absent(content, score):
+    with chat_server(Reply(json.dumps({"choices": [{"message": {"content": content}}]}).encode())) as server:
+        assert judge(server.url)(ANSWER).score == score
 
 
 def test_replies_become_grades():
@@ -93,9 +132,11 @@ def test_a_failing_judge_raises_and_is_soon_left_alone(reply, message, requests)
     assert len(server.requests) == requests
 
 
-def test_a_slow_judge_times_out():
-    with chat_server(GOOD._replace(delay=1)) as server, pytest.raises(ProctorError, match=r"within 0\.1 s"):
-        judge(server.url, timeout=0.1, retries=0)(ANSWER)
+@pytest.mark.parametrize("stall", STALLS)
+def test_a_stalled_judge_times_out(server, stall):
+    server.script = [stall]
+    with pytest.raises(ProctorError, match=r"within 0\.5 s"):
+        judge(server.url, timeout=0.5, retries=0)(ANSWER)
 
 
 def test_an_unreachable_judge_is_named_without_credentials():
@@ -134,3 +175,25 @@ def test_a_build_asks_once_and_a_rebuild_needs_no_key(tmp_path, monkeypatch):
         assert passes("Polite", 3)
         assert not passes("Brief", 2)
     assert (len(server.requests), server.most_at_once) == (6, 2)
+
+
+@pytest.mark.parametrize("unreadable", ["", "Great!"])
+@pytest.mark.parametrize("cached_earlier", [False, True])
+def test_an_unreadable_reply_is_asked_for_again_and_a_good_one_is_not(
+    tmp_path, monkeypatch, unreadable, cached_earlier
+):
+    with chat_server(GOOD, Reply(unreadable), GOOD) as server:
+        options = f'rubric = "Polite", endpoint = "{server.url}", model = "judge-1", concurrency = 1'
+        config = f'suites.suite.graders = [{{ use = "llmJudge", {options} }}]'
+
+        def verdicts():
+            (run,) = build_site(tmp_path, make_run({"a": "yes", "b": "yes"}), config=config).report.runs
+            return [case.attempts[0].graders[-1].status for case in run.run.cases]
+
+        with monkeypatch.context() as earlier_release:
+            if cached_earlier:
+                earlier_release.delattr(LlmJudge, "cache_not_graded")
+            assert verdicts() == [Status.PASSED, Status.NOT_GRADED]
+        assert len(list(tmp_path.glob(".proctor-cache/*/*.json"))) == 1 + cached_earlier
+        assert verdicts() == verdicts() == [Status.PASSED] * 2
+    assert len(server.requests) == 3
