@@ -2,6 +2,8 @@
 
 import inspect
 import re
+import typing
+from functools import cache, cached_property
 from pathlib import Path
 
 import click
@@ -37,7 +39,32 @@ CONSTRUCTED = [
 def arguments(name, function):
     for position, each in enumerate(inspect.signature(function).parameters.values()):
         place = "by keyword" if each.kind in (each.KEYWORD_ONLY, each.VAR_KEYWORD) else f"at {position}"
-        yield f"{name}({each.name}) {place}, {'required' if each.default is each.empty else 'optional'}"
+        # The name of a positional-only parameter binds nobody.
+        called = "_" if each.kind is each.POSITIONAL_ONLY else each.name
+        yield f"{name}({called}) {place}, {'required' if each.default is each.empty else 'optional'}"
+
+
+def constructor(name, shape):
+    if inspect.isfunction(shape.__init__):
+        yield from arguments(name, shape)
+    yield from (f"{name} is a {base.__name__}" for base in shape.__mro__[1:] if issubclass(base, Exception))
+
+
+def members(name, shape):
+    """What a class defines or inherits from another of ours. A protocol's members bind whoever implements it."""
+    for owner in (each for each in shape.__mro__ if each.__module__.startswith("proctor_site")):
+        for member in vars(owner):
+            if member == "__call__" or not member.startswith("_"):
+                yield from member_lines(f"{name}.{member}", shape, member)
+
+
+def member_lines(name, shape, member):
+    thing = getattr(shape, member)
+    if not inspect.isroutine(thing) or isinstance(thing, cached_property):
+        yield f"{name} is a value"
+        return
+    yield f"{name} is a {'method' if inspect.isfunction(thing) else 'class method'}"
+    yield from arguments(name, thing)
 
 
 def python_names():
@@ -46,8 +73,30 @@ def python_names():
             yield (qualified := f"{module.__name__}.{name}")
             if inspect.isfunction(thing := getattr(module, name)) or name in CONSTRUCTED:
                 yield from arguments(qualified, thing)
+            if inspect.isclass(thing):
+                if issubclass(thing, Exception) or name == "SourceFile":
+                    yield from constructor(qualified, thing)
+                # Of these types, only what the docs list is public.
+                if not any(path.startswith(f"{name}.") for path in documented_attributes()):
+                    yield from members(qualified, thing)
+    for path in documented_attributes():
+        shape, member = owner_of(path)
+        if inspect.isroutine(getattr(shape, member)):
+            yield from member_lines(f"proctor_site.{path}", shape, member)
 
 
+def owner_of(path):
+    """The type that has the last attribute of a path such as `Report.gate.passed`, and that attribute."""
+    first, *steps, last = path.split(".")
+    shape = getattr(proctor_site, first)
+    for step in steps:
+        shape = typing.get_type_hints(shape)[step]
+        while inner := [each for each in typing.get_args(shape) if each not in (str, ..., type(None))]:
+            shape = inner[0]
+    return shape, last
+
+
+@cache
 def documented_attributes():
     rows = re.findall(
         r"^\| `([A-Z][\w.]+)` \| (.*) \|$", (ROOT / "docs/api.md").read_text(encoding="utf-8"), re.MULTILINE

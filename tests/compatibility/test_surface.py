@@ -1,6 +1,4 @@
 import re
-import types
-import typing
 from pathlib import Path
 
 import pytest
@@ -51,13 +49,7 @@ def test_page_addresses_stay_where_they_are(tmp_path):
 
 def test_every_documented_attribute_exists():
     for path in surface.documented_attributes():
-        owner, *steps, last = path.split(".")
-        shape = getattr(proctor_site, owner)
-        for step in steps:
-            shape = typing.get_type_hints(shape)[step]
-            if isinstance(shape, types.GenericAlias | types.UnionType):
-                shape = typing.get_args(shape)[0]
-        assert hasattr(shape, last), path
+        assert hasattr(*surface.owner_of(path)), path
 
 
 @pytest.mark.parametrize(("shape", "page"), [(Config, "config.md"), (ProctorSiteReport, "the-report.md")])
