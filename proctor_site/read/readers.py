@@ -1,7 +1,6 @@
 """Offering each file to the readers, and keeping one copy of each run."""
 
 import os
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -17,9 +16,8 @@ from proctor_site.model.runs import Run
 from proctor_site.plugin_host.protocols import Reader
 from proctor_site.plugin_host.registry import Registry
 from proctor_site.read.discovery import find_files
+from proctor_site.read.validation import checked_runs
 from proctor_site.text.source_file import SourceFile
-
-MAX_OUTPUT_CHARACTERS = 10_000_000
 
 
 class Reading(Struct, frozen=True):
@@ -38,14 +36,14 @@ def read_file(file: SourceFile, readers: Mapping[str, Reader]) -> list[Run] | No
     """The runs in a file, or None if it is of no kind that a reader knows. Raises `InvalidFile`."""
     for described, reader in readers.items():
         try:
-            runs = reader(file)
-            if runs is not None:
-                return [replace(_checked(run), id=run_id(run), file=_base_name(file.path)) for run in runs]
+            if (returned := reader(file)) is not None:
+                runs = checked_runs(list(returned))
+                return [replace(run, id=run_id(run), file=_base_name(file.path)) for run in runs]
         except InvalidFile:
             raise
         except MemoryError as error:
             raise InvalidFile("there is not enough memory to read it.") from error
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise ProctorError(f"{file.path}: {described} failed: {describe(error)}") from error
     if file.named:
         problem = "it is not a kind of file that any reader knows" if file.head().strip() else "the file is empty"
@@ -78,23 +76,6 @@ def read_runs(
 def _base_name(path: Path) -> str:
     # Through bytes, so that the name is the same under an ASCII locale.
     return os.fsencode(path.name).decode("utf-8", "replace")
-
-
-def _checked(run: Run) -> Run:
-    if run.started_at and run.started_at.tzinfo is None:
-        raise ValueError("it returned a run whose started_at has no time zone")
-    if len({case.id for case in run.cases}) < len(run.cases):
-        repeated = Counter(case.id for case in run.cases).most_common(1)[0][0]
-        first, second, *_ = (index for index, case in enumerate(run.cases) if case.id == repeated)
-        raise InvalidFile(f"cases[{second}] repeats the id '{repeated}' of cases[{first}]. Give each case its own id.")
-    for index, case in enumerate(run.cases):
-        for attempt in case.attempts:
-            if attempt.output and len(attempt.output) > MAX_OUTPUT_CHARACTERS:
-                raise InvalidFile(
-                    f"an output of cases[{index}] has {len(attempt.output):,} characters; "
-                    f"the limit is {MAX_OUTPUT_CHARACTERS:,}. Set maxOutputTokens in the suite."
-                )
-    return run
 
 
 def _one_copy_each(runs: list[Run]) -> tuple[Run, ...]:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from proctor_site.errors import ProctorError, describe
 from proctor_site.model.runs import Sampling
 from proctor_site.plugin_host.backends import Backend, BackendError, ModelUnavailable, QuotaExceeded
-from proctor_site.read.readers import MAX_OUTPUT_CHARACTERS
+from proctor_site.read.validation import MAX_OUTPUT_CHARACTERS
 from proctor_site.run.settings import Pacing
 from proctor_site.text.characters import whole_characters
 

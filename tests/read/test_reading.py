@@ -4,7 +4,7 @@ import re
 import pytest
 
 from proctor_site import build
-from proctor_site.read import readers
+from proctor_site.read import validation
 from proctor_site.testing import make_run, write_runs
 from proctor_site.text import source_file
 from support.commands import proctor
@@ -134,7 +134,7 @@ def test_no_run_files_is_an_error_with_a_hint(project, arguments, hint):
 
 
 def test_files_and_outputs_past_the_limits_are_refused(project):
-    write_runs(project, make_run({"a": "x" * (readers.MAX_OUTPUT_CHARACTERS + 1)}))
+    write_runs(project, make_run({"a": "x" * (validation.MAX_OUTPUT_CHARACTERS + 1)}))
     with (project / "huge.proctor.json").open("wb") as sparse:
         sparse.truncate(source_file.MAX_FILE_BYTES * 50)
     result = proctor("check", ".")

@@ -1,0 +1,104 @@
+"""Holding what a reader returned to the types and ranges of a `Run`.
+
+A large build has a million values, so each field is checked as one column, and an object that is shared only once.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from functools import cache
+from itertools import chain, filterfalse
+from math import isclose
+from numbers import Integral, Real
+from operator import attrgetter
+from types import UnionType
+from typing import Any, get_args, get_origin, get_type_hints
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from proctor_site.errors import InvalidFile
+from proctor_site.model.grades import Ratio
+from proctor_site.model.runs import Case, Run
+
+MAX_OUTPUT_CHARACTERS = 10_000_000
+_AS_GOOD: dict[type, type] = {float: Real, int: Integral}
+# By a field's name, or by type.
+_RULES: dict[object, tuple[Callable[[Any], bool], str]] = {
+    "score": (lambda score: 0 <= score <= 1, "from 0 to 1"),
+    "latency_ms": (lambda latency: 0 <= latency < 2**53, "a number of milliseconds"),
+    "repeat": (lambda repeat: repeat >= 0, "a count"),
+    "started_at": (lambda start: start.utcoffset() is not None, "a time with a time zone"),
+    Ratio: (lambda ratio: 0 <= ratio.numerator <= ratio.denominator < 2**53, "a count out of a count"),
+}
+
+
+def checked_runs(runs: Collection[Run]) -> list[Run]:
+    """Raises `ValueError` for the reader's nonsense, and `InvalidFile` for the file's."""
+    _check_column(runs, Run, "run")
+    for run in runs:
+        if len({case.id for case in run.cases}) < len(run.cases):
+            repeated = Counter(case.id for case in run.cases).most_common(1)[0][0]
+            first, second, *_ = (index for index, case in enumerate(run.cases) if case.id == repeated)
+            raise InvalidFile(
+                f"cases[{second}] repeats the id '{repeated}' of cases[{first}]. Give each case its own id."
+            )
+        for index, case in enumerate(run.cases):
+            _check_case(case, index)
+    return [
+        replace(run, **{name: tuple(value) for name, value in asdict(run).items() if isinstance(value, list)})
+        for run in runs
+    ]
+
+
+def _check_case(case: Case, index: int) -> None:
+    true = Case.of(case.id, case.input, case.expected, case.attempts)
+    if case != true and not (
+        (case.status, case.passed, case.graded) == (true.status, true.passed, true.graded)
+        and isclose(*(-1 if each.mean_score is None else each.mean_score for each in (case, true)))
+    ):
+        raise ValueError(f"the figures of cases[{index}] contradict its attempts. Make it with Case.of")
+    for attempt in case.attempts:
+        if attempt.output and len(attempt.output) > MAX_OUTPUT_CHARACTERS:
+            raise InvalidFile(
+                f"an output of cases[{index}] has {len(attempt.output):,} characters; "
+                f"the limit is {MAX_OUTPUT_CHARACTERS:,}. Set maxOutputTokens in the suite."
+            )
+
+
+def _check_column(values: Collection[Any], hint: Any, place: str) -> None:
+    kind, parts, optional = _shape(hint)
+    for found in (types := set(map(type, values))) - ({type(None)} if optional else set()):
+        # What an attempt holds is hashed later. Elsewhere a list does as well as a tuple.
+        listed = found is list and kind is tuple and ".attempts." not in place
+        if not listed and not issubclass(found, _AS_GOOD.get(kind, kind)):
+            raise ValueError(f"it returned {found.__name__} for {place}, which must be {kind.__name__}")
+    if type(None) in types:
+        values = [value for value in values if value is not None]
+    if not values:
+        return
+    if kind is str:
+        # Half a surrogate pair raises here, and not in whichever renderer meets it.
+        "".join(filterfalse(str.isascii, values)).encode()
+    elif kind is tuple and parts[-1] is ...:
+        items = list(chain.from_iterable(values))
+        _check_column(dict(zip(map(id, items), items, strict=True)).values(), parts[0], place)
+    elif kind is tuple:
+        if set(map(len, values)) != {len(parts)}:
+            raise ValueError(f"each of {place} must be a pair of a name and a value")
+        for column, part in zip(zip(*values, strict=True), parts, strict=True):
+            _check_column(column, part, place)
+    elif issubclass(kind, Struct):
+        for name, part in parts:
+            _check_column(list(map(attrgetter(name), values)), part, f"{place}.{name}")
+    if rule := _RULES.get(kind) or _RULES.get(place.rpartition(".")[2]):
+        for value in filterfalse(rule[0], set(values)):
+            raise ValueError(f"it returned {value} for {place}, which must be {rule[1]}")
+
+
+@cache
+def _shape(hint: Any) -> tuple[type, tuple[Any, ...], bool]:
+    """The class, the types within it, and whether None will do."""
+    if optional := isinstance(hint, UnionType):
+        hint = get_args(hint)[0]
+    kind = get_origin(hint) or hint
+    return kind, tuple(get_type_hints(kind).items()) if issubclass(kind, Struct) else get_args(hint), optional
