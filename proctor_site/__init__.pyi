@@ -14,6 +14,7 @@ from .model.suites import CaseReport, SuiteReport
 from .plugin_host.backends import Backend, BackendError, ModelUnavailable, QuotaExceeded
 from .plugin_host.hookspecs import hookimpl
 from .plugin_host.protocols import (
+    Check,
     Grader,
     Normalizer,
     Panel,
@@ -48,6 +49,7 @@ __all__ = [
     "Case",
     "CaseChange",
     "CaseReport",
+    "Check",
     "Comparison",
     "Device",
     "DeviceError",

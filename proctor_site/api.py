@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from proctor_site.config.file import load_config
+from proctor_site.config.file import check_fail_on, load_config
 from proctor_site.config.schema import GateConfig
 from proctor_site.config.toml import convert
 from proctor_site.model.progress import Progress, no_progress
@@ -39,6 +39,7 @@ def build(
     if fail_on is not None:
         checked = convert({"fail_on": [fail_on] if isinstance(fail_on, str) else [*fail_on]}, GateConfig, "build()")
         settings = replace(settings, gate=replace(settings.gate, fail_on=checked.fail_on))
+        check_fail_on(settings, "--fail-on")
     request = Request(
         paths=(Path(paths),) if isinstance(paths, str | PathLike) else tuple(map(Path, paths)),
         baseline=None if baseline is None else Path(baseline),

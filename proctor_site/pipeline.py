@@ -1,4 +1,4 @@
-"""The whole pipeline: read, grade, protect, analyse, render."""
+"""The whole pipeline: read, grade, protect, analyse, check, render."""
 
 import gc
 import os
@@ -10,6 +10,7 @@ from urllib.parse import quote, urlsplit
 from msgspec.structs import replace
 
 from proctor_site.analyse.analysis import analyse
+from proctor_site.analyse.explain.checks import with_checks
 from proctor_site.config.against_runs import check_against_runs
 from proctor_site.config.schema import Config
 from proctor_site.errors import ProctorError
@@ -19,6 +20,7 @@ from proctor_site.grade.stage import grade
 from proctor_site.model.progress import Progress
 from proctor_site.model.report import Report, Site
 from proctor_site.model.request import Request
+from proctor_site.plugin_host.checks import make_checks, run_checks
 from proctor_site.plugin_host.manager import load_plugins
 from proctor_site.privacy.stage import protect, protected_errors
 from proctor_site.read.inputs import gather
@@ -35,6 +37,7 @@ def run_pipeline(request: Request, config: Config, output: Path | None, progress
         registry = load_plugins(config)
         readers = make_readers(config, registry)
         plans = {name: plan_grading(name, suite, registry, config.folder) for name, suite in config.suites.items()}
+        checks = make_checks(config, registry)
         themes = theme_chain(config, registry)
         renderers = make_renderers(config, registry, themes)
         site = _site(request, single_page=any(theme.single_page for theme in themes.values()))
@@ -47,6 +50,7 @@ def run_pipeline(request: Request, config: Config, output: Path | None, progress
         progress("Comparing", 0, 0)
         inputs, public_config = protect(inputs, config)
         report = analyse(inputs, public_config, site)
+        report = with_checks(report, run_checks(checks, report))
         sizes = write_site(report, renderers, output, progress) if output else {}
         return replace(report, warnings=(*report.warnings, *host_warnings(sizes)))
 

@@ -36,7 +36,7 @@ def command(base: Path, other: Path, config_file: Path | None, skip_invalid: boo
     for warning in [*report.warnings, *(f"Skipped {each.file}: {each.problem}" for each in report.skipped)]:
         print_warning(warning)
     for fault in report.faults:
-        print_warning(f"The {fault.culprit} broke on {wording.count(fault.count, 'answer')}: {fault.message}")
+        print_warning(f"The {fault.culprit} broke {wording.count(fault.count, 'time')}: {fault.message}")
     comparisons = [each for each in report.comparisons if each.kind == "baseline"]
     for comparison in comparisons:
         _print_comparison(comparison)

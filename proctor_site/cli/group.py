@@ -9,20 +9,9 @@ from typing import Any
 import click
 
 from proctor_site.cli.terminal import prepare_streams, print_error
-from proctor_site.errors import ProctorError, describe
+from proctor_site.errors import ProctorError, describe, suggest
+from proctor_site.plugin_host.commands import COMMANDS
 
-# Listed here so that `--help` imports none of them.
-COMMANDS = {
-    "build": "Write the site from run files, and print the verdict.",
-    "check": "Print the verdict, and write nothing.",
-    "compare": "Compare two run files or folders in the terminal.",
-    "serve": "Serve the site on this computer, and rebuild it on a change.",
-    "collect": "Copy new run files from phones and simulators.",
-    "run": "Run a suite on a model that this computer can reach.",
-    "publish": "Put the site, or a preview of it, on a Pages branch.",
-    "init": "Write a starter config, workflow or plugin.",
-    "plugins": "List the installed plugins and their options.",
-}
 UNUSABLE, INTERRUPTED = 2, 130
 
 
@@ -35,6 +24,36 @@ _DEBUG = click.Option(
 )
 
 
+_CONFIG = click.Option(["-c", "--config"], expose_value=False, metavar="FILE", help="The config that names the plugin.")
+
+
+def _taking(command: click.Command, *options: click.Option) -> click.Command:
+    """Gives a command and its subcommands those of the options that they lack."""
+    taken = {flag for each in command.params for flag in each.opts}
+    command.params += [option for option in options if taken.isdisjoint(option.opts)]
+    for inner in getattr(command, "commands", {}).values():
+        _taking(inner, *options)
+    return command
+
+
+def _from_plugins(ctx: click.Context, name: str, arguments: list[str]) -> click.Command:
+    from proctor_site.cli.options import config_option
+    from proctor_site.config.file import load_config
+    from proctor_site.plugin_host.manager import load_plugins
+
+    # The config says where the command is, so that option is read before the command can read its own.
+    ahead = config_option(click.Command(name, params=[_DEBUG], add_help_option=False))
+    given = ahead.make_context(name, [*arguments], ctx, ignore_unknown_options=True, allow_extra_args=True)
+    try:
+        commands = load_plugins(load_config(given.params["config_file"])).commands
+    except ProctorError as error:
+        raise ProctorError(f"'{name}' is not built in, and the plugins' commands cannot be loaded: {error}") from error
+    if name not in commands:
+        hint = "If a plugin file adds it, name the config with -c FILE."
+        ctx.fail(f"No such command '{name}'. {suggest(name, [*COMMANDS, *commands])} {hint}")
+    return commands.find(name)[0]
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -42,22 +61,33 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"proctor_site.cli.{cmd_name}").command
-        for each in (command, *getattr(command, "commands", {}).values()):
-            if _DEBUG not in each.params:
-                each.params.append(_DEBUG)
-        return command
+        return _taking(import_module(f"proctor_site.cli.{cmd_name}").command, _DEBUG)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, *rest = args
+        if name in COMMANDS or name.startswith("-") or ctx.resilient_parsing:
+            return super().resolve_command(ctx, args)
+        return name, _taking(_from_plugins(ctx, name, rest), _DEBUG, _CONFIG), rest
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
+        # Not listed, because that would run every plugin's code.
+        formatter.write_paragraph()
+        formatter.write_text("Plugins may add commands: `proctor-site plugins` lists them.")
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (click.ClickException, click.exceptions.Exit, click.Abort):
+        except click.exceptions.Exit:
             raise
-        except KeyboardInterrupt:
+        except click.ClickException as error:
+            # Its own code may be 1, which says that the gate failed.
+            error.show()
+            ctx.exit(UNUSABLE)
+        except (KeyboardInterrupt, click.Abort):
             print_error("Interrupted.")
             ctx.exit(INTERRUPTED)
         except Exception as error:

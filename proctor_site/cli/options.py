@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
 import click
 
-from proctor_site.config.schema import FailOn
+from proctor_site.config.schema import FAIL_ON
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -37,8 +37,8 @@ def gate_options(command: Command) -> Command:
         click.option(
             "--fail-on",
             multiple=True,
-            type=click.Choice(get_args(FailOn)),
-            help="Also fail on this. Repeatable; replaces the config's fail_on.",
+            metavar="WHAT",
+            help=f"Also fail on {', '.join(FAIL_ON)} or a check's name. Repeatable; replaces the config's fail_on.",
         ),
         click.option("--exit-zero", is_flag=True, help="Exit with 0 even when the gate fails."),
         skip_invalid_option,

@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields
 from pathlib import Path
 from types import NoneType, UnionType
@@ -35,14 +35,13 @@ def _section(catalogue: Catalogue[Any]) -> Iterator[str]:
     for name in names:
         thing, origin = catalogue.find(name)
         yield f"  {name}  ({origin}, {origin.source})"
-        yield from (f"      {line}" for line in (_theme_lines if isinstance(thing, Theme) else _factory_lines)(thing))
+        yield from (f"      {line}" for line in _lines(thing) if line)
 
 
-def _theme_lines(theme: Theme) -> Iterator[str]:
-    if theme.parent:
-        yield f"Extends {theme.parent}."
-    if theme.single_page:
-        yield "Writes a single page."
+def _lines(thing: Any) -> Iterable[str | None]:
+    if isinstance(thing, Theme):
+        return [thing.parent and f"Extends {thing.parent}.", "Writes a single page." if thing.single_page else None]
+    return [thing.get_short_help_str(120)] if isinstance(thing, click.Command) else _factory_lines(thing)
 
 
 def _factory_lines(factory: Callable[..., object]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from proctor_site.config.schema import Acceptance, Config, RedactPattern, Selector
+from proctor_site.config.schema import FAIL_ON, Acceptance, Config, RedactPattern, Selector, Use
 from proctor_site.config.toml import convert, read_toml
 from proctor_site.errors import ProctorError, suggest
 
@@ -31,6 +31,7 @@ def load_config(path: Path | None = None) -> Config:
             raise ProctorError(
                 f"{path}: `suites.{name}` drops the device's graders and names no others. Add `graders`."
             )
+    check_fail_on(config, f"{path}: `gate.fail_on`")
     _check_selectors(config, path)
     _check_patterns(config, path)
     return replace(config, folder=path.parent)
@@ -47,6 +48,21 @@ def check_pass_when(conditions: Mapping[str, float] | None, place: str) -> None:
         elif not 0 <= bound <= 1:
             hint = "Write 0.8 for 80%." if key in BUILT_IN_CONDITIONS else suggest(key, BUILT_IN_CONDITIONS)
             raise ProctorError(f"{place}: '{key}' must be a share from 0 to 1, not {bound:g}. {hint}")
+
+
+def check_name(use: Use) -> str:
+    """What the report and `fail_on` call an entry of `checks`."""
+    return use if isinstance(use, str) else str(use.get("name", use.get("use", "")))
+
+
+def check_fail_on(config: Config, place: str) -> None:
+    known = [*FAIL_ON, *filter(None, map(check_name, config.checks))]
+    for value in config.gate.fail_on:
+        if value not in known:
+            raise ProctorError(
+                f"{place}: unknown value '{value}'. {suggest(value, known)} "
+                "A plugin's check counts only once the config's `checks` lists it."
+            )
 
 
 def _check_selectors(config: Config, path: Path) -> None:

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-FailOn = Literal["regression", "firm-regression", "not-graded", "removed-case"]
+# What `fail_on` takes, besides the names of checks.
+FAIL_ON = ("regression", "firm-regression", "not-graded", "removed-case")
 SeriesField = Literal["suite", "prompt", "platform", "backend", "device", "model", "os"]
 RedactKind = Literal["email", "phone", "token"]
 
@@ -43,7 +44,7 @@ class SuiteConfig(Section, frozen=True, kw_only=True):
 
 
 class GateConfig(Section, frozen=True, kw_only=True):
-    fail_on: tuple[FailOn, ...] = ()
+    fail_on: tuple[str, ...] = ()
     scope: Literal["current", "all"] = "current"
     ignore: tuple[Selector, ...] = ()
     accept: tuple[Acceptance, ...] = ()
@@ -71,6 +72,7 @@ class Config(Section, frozen=True, kw_only=True):
     series_by: tuple[SeriesField, ...] = ("suite", "prompt", "platform", "backend", "device")
     cache_dir: str = ".proctor-cache"
     readers: dict[str, dict[str, Any]] = field(default_factory=dict)
+    checks: tuple[Use, ...] = ()
     renderers: tuple[Use, ...] = ()
     theme: str = "default"
     custom_dir: str | None = None

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from proctor_site.model.runs import Run
+from proctor_site.model.sentences import Finding
 
 
 class SkippedFile(Struct, frozen=True):
@@ -15,12 +16,23 @@ class SkippedFile(Struct, frozen=True):
 
 
 class PluginFault(Struct, frozen=True):
-    """A grader or normalizer that broke on `count` answers of a suite. `message` is the first error."""
+    """A grader or normalizer that broke on `count` answers of a suite. `message` is the first error.
+
+    A check breaks once, and in no suite.
+    """
 
     suite: str
     culprit: str
     message: str
     count: int
+
+
+class CheckResult(Struct, frozen=True):
+    """What a plugin's check found before it ended, or broke."""
+
+    name: str
+    findings: tuple[Finding, ...]
+    fault: PluginFault | None = None
 
 
 class Baseline(Struct, frozen=True):

@@ -1,12 +1,16 @@
 """The hooks. Each only registers things, as a mapping from name to thing; the core does the calling."""
 
 from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 import pluggy
 
 from proctor_site.plugin_host.backends import Backend
-from proctor_site.plugin_host.protocols import Grader, Normalizer, Panel, Reader, Renderer, Theme
+from proctor_site.plugin_host.protocols import Check, Grader, Normalizer, Panel, Reader, Renderer, Theme
 from proctor_site.plugin_host.sources import Source
+
+if TYPE_CHECKING:
+    import click
 
 PROJECT = "proctor_site"
 hookspec = pluggy.HookspecMarker(PROJECT)
@@ -28,6 +32,12 @@ def proctor_normalizers() -> Mapping[str, Callable[..., Normalizer]]:
 @hookspec
 def proctor_graders() -> Mapping[str, Callable[..., Grader]]:
     """Factories of graders, which judge one answer."""
+    raise NotImplementedError
+
+
+@hookspec
+def proctor_checks() -> Mapping[str, Callable[..., Check]]:
+    """Factories of checks, which add findings to the report. One runs when `checks` names it."""
     raise NotImplementedError
 
 
@@ -58,4 +68,10 @@ def proctor_sources() -> Mapping[str, Callable[..., Source]]:
 @hookspec
 def proctor_backends() -> Mapping[str, Callable[..., Backend]]:
     """Factories of backends, which put prompts to a model for `run`."""
+    raise NotImplementedError
+
+
+@hookspec
+def proctor_commands() -> Mapping[str, "click.Command"]:
+    """Click commands, each of which becomes `proctor-site NAME`."""
     raise NotImplementedError

@@ -16,6 +16,7 @@ import pluggy
 from proctor_site.config.schema import Config
 from proctor_site.errors import ProctorError, describe, suggest
 from proctor_site.plugin_host import hookspecs
+from proctor_site.plugin_host.commands import command_problem
 from proctor_site.plugin_host.protocols import Theme
 from proctor_site.plugin_host.registry import Origin, Registry
 
@@ -107,8 +108,14 @@ def _registered_by(function: Callable[..., object], hook: str, origin: Origin) -
     if not isinstance(things, Mapping) or not all(isinstance(name, str) for name in things):
         raise ProctorError(f'{hook} of {origin} must return a mapping from names, such as {{"myName": MyClass}}.')
     for name, thing in things.items():
-        if hook == "proctor_themes" and not isinstance(thing, Theme):
-            raise ProctorError(f"{hook} of {origin}: '{name}' must be a Theme.")
-        if hook != "proctor_themes" and not callable(thing):
-            raise ProctorError(f"{hook} of {origin}: '{name}' must be a class or function that takes the options.")
+        if problem := _problem(hook, name, thing):
+            raise ProctorError(f"{hook} of {origin}: '{name}' {problem}.")
     return things
+
+
+def _problem(hook: str, name: str, thing: object) -> str | None:
+    if hook == "proctor_commands":
+        return command_problem(name, thing)
+    if hook == "proctor_themes":
+        return None if isinstance(thing, Theme) else "must be a Theme"
+    return None if callable(thing) else "must be a class or function that takes the options"

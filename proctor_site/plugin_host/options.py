@@ -14,7 +14,10 @@ from proctor_site.errors import ProctorError, suggest
 
 CONTEXT = "context"
 _MISTAKEN_FOR_OPTIONS = {
-    "answer": "Register a factory, which takes the options and returns the function that takes the answer.",
+    **{
+        name: f"Register a factory, which takes the options and returns the function that takes the {name}."
+        for name in ("answer", "report")
+    },
     **dict.fromkeys(("name", "negate"), "That name is reserved in graders and normalizers: rename the parameter."),
 }
 

@@ -1,6 +1,6 @@
 """The shapes of what plugins register for the report pipeline."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Protocol, runtime_checkable
 
@@ -9,6 +9,7 @@ from msgspec import Struct
 from proctor_site.model.grades import Answer, Grade, Rejected
 from proctor_site.model.report import Report
 from proctor_site.model.runs import Run
+from proctor_site.model.sentences import Finding
 from proctor_site.text.source_file import SourceFile
 
 
@@ -45,6 +46,11 @@ class SuiteContext(Struct, frozen=True):
 
     suite: str
     expected_values: tuple[str, ...]
+
+
+class Check(Protocol):
+    def __call__(self, report: Report, /) -> Iterable[Finding]:
+        """Whatever is wrong with the report's runs, each made with `Finding.of`."""
 
 
 class SiteFiles(Protocol):

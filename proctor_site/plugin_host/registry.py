@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import Struct
 
@@ -11,8 +11,11 @@ from proctor_site.config.schema import Use
 from proctor_site.errors import ProctorError, describe, suggest
 from proctor_site.plugin_host.backends import Backend
 from proctor_site.plugin_host.options import CONTEXT, checked_options, parameters
-from proctor_site.plugin_host.protocols import Grader, Normalizer, Panel, Reader, Renderer, Theme
+from proctor_site.plugin_host.protocols import Check, Grader, Normalizer, Panel, Reader, Renderer, Theme
 from proctor_site.plugin_host.sources import Source
+
+if TYPE_CHECKING:
+    import click
 
 Thing = TypeVar("Thing")
 
@@ -103,8 +106,10 @@ class Registry:
     readers: Factories[Reader] = field(default_factory=lambda: Factories("reader"))
     normalizers: Factories[Normalizer] = field(default_factory=lambda: Factories("normalizer"))
     graders: Factories[Grader] = field(default_factory=lambda: Factories("grader"))
+    checks: Factories[Check] = field(default_factory=lambda: Factories("check"))
     renderers: Factories[Renderer] = field(default_factory=lambda: Factories("renderer"))
     panels: Factories[Panel] = field(default_factory=lambda: Factories("panel"))
     themes: Catalogue[Theme] = field(default_factory=lambda: Catalogue("theme"))
     sources: Factories[Source] = field(default_factory=lambda: Factories("source"))
     backends: Factories[Backend] = field(default_factory=lambda: Factories("backend"))
+    commands: Catalogue["click.Command"] = field(default_factory=lambda: Catalogue("command"))

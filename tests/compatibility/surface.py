@@ -13,7 +13,7 @@ import yaml
 import proctor_site
 from proctor_site import testing, wording
 from proctor_site.cli.group import cli
-from proctor_site.config.schema import Config
+from proctor_site.config.schema import FAIL_ON, Config
 from proctor_site.plugin_host.manager import HOOKS, load_plugins
 from proctor_site.plugin_host.options import parameters
 from proctor_site.run.suite import _SuiteTable
@@ -150,6 +150,7 @@ def surface():
             *(f"hook {name}" for name in HOOKS),
             *flags(),
             *keys_of(Config, "config"),
+            *(f"config.gate.fail_on = {value}" for value in FAIL_ON),
             *keys_of(_SuiteTable, "suite"),
             *keys_of(ProctorSiteReport, "report.json"),
             *built_in_plugins(),

@@ -16,7 +16,7 @@ def installed(tmp_path_factory):
     return pip_install(EXAMPLE, tmp_path_factory.mktemp("example"))
 
 
-def test_a_build_uses_all_six_kinds(installed, tmp_path):
+def test_a_build_uses_each_kind(installed, tmp_path):
     run_python("-m", "proctor_site", "build", "-c", EXAMPLE / "sample/proctor-site.toml", cwd=tmp_path, env=installed)
 
     def text(path):
@@ -30,6 +30,14 @@ def test_a_build_uses_all_six_kinds(installed, tmp_path):
     assert "Median words" in text("suites/replies.html")
     assert "Set in the paper theme" in text("index.html")
     assert "Georgia" in text("assets/site.css")
+
+
+def test_its_check_and_its_command(installed, tmp_path):
+    config = ("-c", EXAMPLE / "sample/proctor-site.toml")
+    checked = proctor_process("check", *config, "--fail-on", "enough-cases", cwd=tmp_path, env=installed)
+    assert (checked.returncode, "Cases graded: 4, of 5 needed." in checked.stdout) == (1, True)
+    listed = proctor_process("failing", *config, cwd=tmp_path, env=installed)
+    assert (listed.returncode, sorted(listed.stdout.split())) == (0, ["replies/hours", "replies/refund"])
 
 
 def test_its_reader_names_a_bad_line(installed, tmp_path):

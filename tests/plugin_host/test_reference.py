@@ -11,13 +11,14 @@ import pytest
 import proctor_site
 from proctor_site import testing
 from proctor_site.plugin_host.manager import HOOKS
+from support.commands import proctor
 from support.needs import ROOT
 from support.plugin_files import IMPORTS, attempts, built, verdicts
 
 PAGE = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")
 _CODE = re.compile(r"```python\n(.*?)```", re.DOTALL)
-SLOW_GRADER, PANEL, TEST = _CODE.findall(PAGE)
-NAMED = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", _CODE.sub("", PAGE)))))
+SLOW_GRADER, CHECK, COMMAND, PANEL, TEST = _CODE.findall(PAGE)
+NAMED = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", re.sub(r"(?s)```.*?```", "", PAGE)))))
 SUBJECTS = dict(re.findall(r"^\| `(\w+)` \| (?:an?|the) `(\w+)` \|$", PAGE.partition("## Panels")[2], re.MULTILINE))
 SHAPES = ["Answer", "Grade", "Rejected", "SuiteContext", "RenderContext", "Table", "Theme", "Status", "SourceFile"]
 PROTOCOLS = ["SlowGrader", "SiteFiles", "Panel", "Source", "Device", "Backend"]
@@ -64,6 +65,17 @@ def test_the_slow_grader(tmp_path):
     site = built(tmp_path, SLOW_GRADER, config, testing.make_run({"a": "yes", "b": "no"}))
     assert [verdicts(each)["accepted"] for each in attempts(site).values()] == ["passed", "failed"]
     assert len(list((tmp_path / ".proctor-cache").rglob("*.json"))) == 2
+
+
+def test_the_check_and_the_command(project):
+    (project / "checks.py").write_text(CHECK)
+    (project / "commands.py").write_text(COMMAND)
+    config = re.search(r"```toml\n(.*?)```", PAGE, re.DOTALL)[1]
+    (project / "proctor-site.toml").write_text(config.replace('"checks.py"', '"checks.py", "commands.py"'))
+    testing.write_runs(project / "proctor-results", testing.make_run({"refund": "no"}, suite_passed=True))
+    result = proctor("check")
+    assert (result.exit_code, "refund on test-model: This case must always pass." in result.stdout) == (1, True)
+    assert proctor("suites").stdout == "suite\n"
 
 
 def test_the_panel(tmp_path):

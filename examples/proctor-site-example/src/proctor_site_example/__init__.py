@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from proctor_site import Grader, Normalizer, Panel, Reader, Renderer, Theme, hookimpl
+import click
+
+from proctor_site import Check, Grader, Normalizer, Panel, Reader, Renderer, Theme, hookimpl
+from proctor_site_example.checking import EnoughCases, failing
 from proctor_site_example.grading import DropGreeting, Mentions
 from proctor_site_example.presenting import AnswerLengths, TodoList
 from proctor_site_example.reader import AnswerLogReader
@@ -22,6 +25,16 @@ def proctor_normalizers() -> dict[str, Callable[..., Normalizer]]:
 @hookimpl
 def proctor_graders() -> dict[str, Callable[..., Grader]]:
     return {"mentions": Mentions}
+
+
+@hookimpl
+def proctor_checks() -> dict[str, Callable[..., Check]]:
+    return {"enough-cases": EnoughCases}
+
+
+@hookimpl
+def proctor_commands() -> dict[str, click.Command]:
+    return {"failing": failing}
 
 
 @hookimpl
