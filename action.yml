@@ -17,6 +17,9 @@ inputs:
   pages-url:
     description: The address of the top of that branch. By default, GitHub is asked.
     default: ""
+  skip-invalid:
+    description: Set to true to leave out bad files, here or in the baseline, and list them.
+    default: "false"
   requirements:
     description: A pip requirements file, for plugins and what they need.
     default: ""
@@ -78,6 +81,7 @@ runs:
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
         PROCTOR_CONFIG: ${{ inputs.config }}
+        PROCTOR_SKIP_INVALID: ${{ inputs.skip-invalid }}
         PROCTOR_BRANCH: ${{ inputs.branch }}
         PROCTOR_FOLDER: ${{ inputs.folder }}
         PROCTOR_PAGES_URL: ${{ inputs.pages-url }}

@@ -27,16 +27,17 @@ class RunFileReader:
 
 def _holds_a_run(file: SourceFile) -> bool:
     """A renamed run is still a run; other JSON is left for other readers."""
-    if not (file.named or file.path.suffix.lower() == ".json"):
-        return False
+    # Under any other name, what is broken or only similar may be another reader's.
+    expected = file.named or file.path.suffix.lower() == ".json"
     head = ""
     try:
         head = file.head().lstrip()
-        if not head.startswith("{"):
+        if not head.startswith("{") or not (expected or any(f'"{key}"' in head for key in _TELLING_KEYS)):
             return False
-        return len(_TELLING_KEYS.intersection(msgspec.json.decode(file.text(), type=dict[str, msgspec.Raw]))) >= 4
+        keys = _TELLING_KEYS.intersection(msgspec.json.decode(file.text(), type=dict[str, msgspec.Raw]))
+        return len(keys) >= (4 if expected else len(_TELLING_KEYS))
     except (InvalidFile, ValueError, RecursionError):
         # Broken, so its beginning has to tell.
         if file.named and file.path.suffix.lower() == ".json":
             return True
-        return sum(f'"{key}"' in head for key in _TELLING_KEYS) >= (1 if file.named else 3)
+        return expected and sum(f'"{key}"' in head for key in _TELLING_KEYS) >= (1 if file.named else 3)

@@ -26,6 +26,9 @@ class SheetReader(Options):
             return None
         if (header := find_header(table, file.named)) is None:
             return None
+        # A marker could pass for a title above the header, or for a case that is not reviewed yet.
+        if any(row and row[0].split(" ")[0] == "<<<<<<<" for row in table):
+            raise InvalidFile("it has a merge conflict. Resolve it.")
         from proctor_site_sheets.conversion import runs_in
 
         return runs_in(table, header, file.path, self)

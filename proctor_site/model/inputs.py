@@ -47,7 +47,10 @@ class Baseline(Struct, frozen=True):
 
 
 class Inputs(Struct, frozen=True, kw_only=True):
-    """`runs` are oldest first, and include the baseline's; `baseline_only` are the ids found nowhere else."""
+    """`runs` are oldest first, and include the baseline's; `baseline_only` are the ids found nowhere else.
+
+    `notices` are short sentences for the headline, about what could not be judged.
+    """
 
     runs: tuple[Run, ...]
     baseline: Baseline | None = None
@@ -57,3 +60,4 @@ class Inputs(Struct, frozen=True, kw_only=True):
     faults: tuple[PluginFault, ...] = ()
     graders: dict[str, dict[str, str]] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()

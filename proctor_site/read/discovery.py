@@ -6,19 +6,20 @@ from pathlib import Path
 
 from proctor_site.errors import ProctorError
 from proctor_site.model.addresses import MANIFEST_NAME
+from proctor_site.read.strays import is_dangling
 
 _NEVER_SEARCHED = {"node_modules", "__pycache__", "__MACOSX"}
 
 
 def find_files(paths: Sequence[Path]) -> dict[Path, bool]:
-    """Every file once, with whether it was named itself."""
+    """Every file and dangling link once, with whether it was named itself."""
     found: dict[str, tuple[Path, bool]] = {}
     visited: set[str] = set()
     for path in paths:
         if path.is_dir():
             for file in _walk(path, visited):
                 found.setdefault(os.path.realpath(file), (file, False))
-        elif path.exists():
+        elif os.path.lexists(path):
             found[os.path.realpath(path)] = (path, True)
         else:
             raise ProctorError(
@@ -43,5 +44,5 @@ def _walk(folder: Path, visited: set[str]) -> Iterator[Path]:
             continue
         if entry.is_dir():
             yield from _walk(entry, visited)
-        elif entry.is_file():
+        elif entry.is_file() or is_dangling(entry):
             yield entry

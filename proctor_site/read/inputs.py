@@ -4,11 +4,12 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from proctor_site import wording
 from proctor_site.config.schema import Config
 from proctor_site.config.selectors import idle_selectors, selects
-from proctor_site.errors import ProctorError
+from proctor_site.errors import InvalidFile, ProctorError
 from proctor_site.model.identity import start_order
-from proctor_site.model.inputs import Baseline, Inputs
+from proctor_site.model.inputs import Baseline, Inputs, SkippedFile
 from proctor_site.model.progress import Progress
 from proctor_site.model.request import Request
 from proctor_site.model.runs import Run
@@ -23,6 +24,12 @@ def gather(request: Request, config: Config, readers: Mapping[str, Reader], prog
     if not own:
         raise ProctorError(_why_there_are_none(reading, paths))
     earlier, baseline = _read_baseline(request, paths, config, readers)
+    _refuse_unreadable(earlier, reading, request)
+    fallback = []
+    if baseline and baseline.kind != "run" and not baseline.run_ids:
+        fallback = [f"The baseline {baseline.name} holds no runs, so these are judged against their own history."]
+        baseline = None
+    left_out = (*earlier.skipped, *(each for each in earlier.doubtful if each not in reading.doubtful))
     extra = [run for run in earlier.runs if run.id not in own and baseline and run.id in baseline.run_ids]
     suites, earlier_suites = {run.suite for run in own.values()}, {run.suite for run in earlier.runs}
     if baseline and baseline.kind == "run" and suites.isdisjoint(earlier_suites):
@@ -35,13 +42,38 @@ def gather(request: Request, config: Config, readers: Mapping[str, Reader], prog
         excluded=len(reading.runs) - len(own),
         skipped=reading.skipped,
         warnings=(
-            *(f"The baseline's {each.file} was left out: {each.problem}" for each in earlier.skipped),
-            *(["The baseline holds no runs, so every run is new."] if baseline and not baseline.run_ids else []),
+            *(f"{each.file} was not read: {each.problem}" for each in reading.doubtful),
+            *(f"The baseline's {each.file} was left out: {each.problem}" for each in left_out),
+            *fallback,
             *(f"The baseline's {file} is the same run with other verdicts, and is not used." for file in rewritten),
             *(f"Only the baseline has suite '{suite}'." for suite in sorted(earlier_suites - suites)),
             *idle_selectors("exclude", config.exclude, reading.runs),
         ),
+        notices=(
+            *_naming((*reading.skipped, *reading.doubtful), "{} could not be read, and may hold a run."),
+            *_naming(left_out, "The baseline is without {}, which could not be read."),
+            *fallback,
+        ),
     )
+
+
+def _naming(files: Sequence[SkippedFile], sentence: str) -> list[str]:
+    return [sentence.format(wording.listed([each.file for each in files], 3))] if files else []
+
+
+def _refuse_unreadable(earlier: Reading, own: Reading, request: Request) -> None:
+    """A regression against a run that cannot be read would pass unseen."""
+    lost = earlier.skipped or [each for each in earlier.doubtful if not earlier.runs and each not in own.doubtful]
+    if lost and not request.skip_invalid:
+        lines = [
+            f"the baseline {request.baseline_ref or request.baseline} cannot be read in full.",
+            *(f"{each.file}: {each.problem}" for each in lost),
+            "If this change fixes or removes what is named above: judge it without those files, with --skip-invalid "
+            "(in the Action, `skip-invalid: true`).",
+        ]
+        if request.baseline_ref and any("Git LFS" in each.problem for each in lost):
+            lines.append("For runs in Git LFS: check that commit out, and name its runs folder with --baseline.")
+        raise InvalidFile("\n".join(lines))
 
 
 def _read_baseline(
@@ -54,11 +86,10 @@ def _read_baseline(
 
         name = request.baseline_ref
         with snapshot(name, paths) as copies:
-            # A bad file at that commit cannot be mended now, and this change may be the one that mends it.
             reading = read_runs(copies, readers, skip_invalid=True)
     elif request.baseline is not None:
         name, is_folder = Path(os.path.realpath(request.baseline)).name, request.baseline.is_dir()
-        reading = read_runs([request.baseline], readers, skip_invalid=request.skip_invalid and is_folder)
+        reading = read_runs([request.baseline], readers, skip_invalid=is_folder)
         if not is_folder:
             return reading, Baseline("run", name, frozenset(run.id for run in reading.runs))
     else:
@@ -74,8 +105,8 @@ def _is_excluded(run: Run, config: Config) -> bool:
 def _why_there_are_none(reading: Reading, paths: Sequence[Path]) -> str:
     if reading.runs:
         return "`exclude` in the config leaves out every run. Narrow it."
-    if reading.skipped:
-        return "\n".join(["every run file is invalid.", *(f"{each.file}: {each.problem}" for each in reading.skipped)])
+    if unread := (*reading.skipped, *reading.doubtful):
+        return "\n".join(["every run file is invalid.", *(f"{each.file}: {each.problem}" for each in unread)])
     return (
         f"no run files in {', '.join(map(str, paths)) or 'the config'}. Proctor writes them as *.proctor.json: "
         "name their folder, or fetch them from a device with `proctor-site collect --app ID`."

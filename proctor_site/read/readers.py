@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,13 +17,17 @@ from proctor_site.model.runs import Run
 from proctor_site.plugin_host.protocols import Reader
 from proctor_site.plugin_host.registry import Registry
 from proctor_site.read.discovery import find_files
+from proctor_site.read.strays import doubt_about, is_dangling, true_cause
 from proctor_site.read.validation import checked_runs
 from proctor_site.text.source_file import SourceFile
 
 
 class Reading(Struct, frozen=True):
+    """`skipped` are invalid files. `doubtful` are those that no reader took, though they may hold a run."""
+
     runs: tuple[Run, ...]
     skipped: tuple[SkippedFile, ...] = ()
+    doubtful: tuple[SkippedFile, ...] = ()
 
 
 def make_readers(config: Config, registry: Registry) -> dict[str, Reader]:
@@ -34,7 +39,7 @@ def make_readers(config: Config, registry: Registry) -> dict[str, Reader]:
 
 def read_file(file: SourceFile, readers: Mapping[str, Reader]) -> list[Run] | None:
     """The runs in a file, or None if it is of no kind that a reader knows. Raises `InvalidFile`."""
-    for described, reader in readers.items():
+    for described, reader in () if is_dangling(file.path) else readers.items():
         try:
             if (returned := reader(file)) is not None:
                 runs = checked_runs(list(returned))
@@ -57,20 +62,36 @@ def read_runs(
     """All runs under the paths, oldest first. The result does not depend on the order of the paths."""
     runs: list[Run] = []
     invalid: dict[Path, str] = {}
+    doubtful: dict[Path, str] = {}
     files = find_files(paths)
     for done, (path, named) in enumerate(files.items(), 1):
+        file = SourceFile(path, named=named)
         try:
-            runs += read_file(SourceFile(path, named=named), readers) or ()
+            if (found := read_file(file, readers)) is not None:
+                runs += found
+            elif doubt := doubt_about(file) or _misnamed(path, readers):
+                doubtful[path] = doubt
         except InvalidFile as error:
-            invalid[path] = str(error)
+            invalid[path] = true_cause(file, str(error))
         progress("Reading", done, len(files))
     if invalid and not skip_invalid:
         lines = [f"{path}: {problem}" for path, problem in invalid.items()]
         if runs:
             lines.append("Mend or remove what is named above, or build the rest with --skip-invalid.")
         raise InvalidFile("\n".join(lines))
-    skipped = sorted((_base_name(path), problem) for path, problem in invalid.items())
-    return Reading(_one_copy_each(runs), tuple(SkippedFile(*each) for each in skipped))
+    return Reading(_one_copy_each(runs), _by_name(invalid), _by_name(doubtful))
+
+
+def _misnamed(path: Path, readers: Mapping[str, Reader]) -> str | None:
+    """Readers look harder at a file that the user names. It may be a backup, so it is not judged unasked."""
+    with suppress(ProctorError):
+        if read_file(SourceFile(path, named=True), readers):
+            return "it holds a run, but no reader takes a file of that name. Rename it, or remove it."
+    return None
+
+
+def _by_name(problems: Mapping[Path, str]) -> tuple[SkippedFile, ...]:
+    return tuple(SkippedFile(*each) for each in sorted((_base_name(path), why) for path, why in problems.items()))
 
 
 def _base_name(path: Path) -> str:

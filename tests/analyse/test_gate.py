@@ -136,7 +136,7 @@ def test_a_baseline_ref_reads_the_commit_and_touches_nothing(project, monkeypatc
     old.unlink()
     status = git(".", "status", "--porcelain")
     assert proctor("check", "--baseline-ref", "HEAD", "--fail-on", "regression").exit_code == 1
-    assert "every run is new" in proctor("check", "--baseline-ref", "HEAD~1").stderr
+    assert "holds no runs" in proctor("check", "--baseline-ref", "HEAD~1").stderr
     assert git(".", "status", "--porcelain") == status
     missing = proctor("check", "--baseline-ref", "nowhere")
     assert (missing.exit_code, "git fetch" in missing.stderr) == (2, True)

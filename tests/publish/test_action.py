@@ -210,3 +210,11 @@ def test_a_base_that_cannot_be_fetched_names_the_remedy(hosted, run, tmp_path):
 def test_outside_a_runner_it_says_so(capsys):
     assert main({}) == 2
     assert "proctor-site publish" in capsys.readouterr().out
+
+
+def test_a_pull_request_that_fixes_a_broken_run_can_skip_the_bases_copy(hosted, run):
+    name = "proctor-results/old.proctor.json"
+    hosted.commit(files={name: "{"})
+    fixed = {name: json.dumps(run_on(2))}
+    assert run(hosted.pull_request(files=fixed)) == 2
+    assert run(hosted.pull_request_job("synchronize"), PROCTOR_SKIP_INVALID="true") == 0

@@ -104,7 +104,9 @@ def _why_not_publish(job: Job, github: GitHub) -> str | None:
 def _build(job: Job, site: Path, url: str, show: Show) -> Report:
     baseline = baseline_commit(job.event, job.target.remote)
     with commands_stopped():
-        report = build(output=site, config=job.config, baseline_ref=baseline, site_url=url)
+        report = build(
+            output=site, config=job.config, baseline_ref=baseline, skip_invalid=job.skip_invalid, site_url=url
+        )
         show(report)
     return report
 

@@ -58,6 +58,7 @@ class Job:
     api_url: str
     temporary: Path
     config: str | None
+    skip_invalid: bool
     pages_url: str | None
     target: Target
 
@@ -102,6 +103,7 @@ def _job(environment: Mapping[str, str]) -> Job:
         api_url=environment["GITHUB_API_URL"],
         temporary=Path(environment["RUNNER_TEMP"]),
         config=environment.get("PROCTOR_CONFIG") or None,
+        skip_invalid=environment.get("PROCTOR_SKIP_INVALID", "").lower() == "true",
         pages_url=f"{pages_url.rstrip('/')}/" if pages_url else None,
         target=Target(
             branch=branch,

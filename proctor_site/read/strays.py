@@ -1,0 +1,63 @@
+"""Files that gave no run and should have: stand-ins left by git, broken links, and runs under another name."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from proctor_site.errors import InvalidFile
+from proctor_site.text.source_file import SourceFile
+
+_DATA_SUFFIXES = (".json", ".csv", ".tsv", ".tab")
+_RUN_NAME = re.compile(r"\.proctor(?![a-z-])", re.IGNORECASE)
+# In pairs, because report.json or a list of devices may have one of them.
+_RUN_KEYS = (('"promptVersion"', '"deviceModel"'), ('"attempts"', '"latencyMillis"'))
+_POINTER = "version https://git-lfs.github.com/spec/"
+_POINTER_PROBLEM = "it is a Git LFS pointer, not the file. Run `git lfs pull`, or set `lfs: true` on actions/checkout."
+_CONFLICT = re.compile(r'^"?<{7}(?!<)', re.MULTILINE)
+
+
+def true_cause(file: SourceFile, problem: str) -> str:
+    """A reader that is given a pointer or a conflict sees only bad syntax, in the file or in the TOML beside it."""
+    beside = file.path.with_suffix(".toml")
+    if beside != file.path and beside.name in problem and (cause := _stand_in(SourceFile(beside))):
+        return f"in {beside.name}: {cause}"
+    return _stand_in(file) or problem
+
+
+def doubt_about(file: SourceFile) -> str | None:
+    """Why a file that no reader took may hold a run all the same. Raises `InvalidFile` where that is likely."""
+    path = file.path
+    like_a_run = bool(_RUN_NAME.search(path.name))
+    like_data = like_a_run or path.suffix.lower() in _DATA_SUFFIXES
+    try:
+        head = file.head().lstrip()
+    except InvalidFile as error:
+        if like_data:
+            raise
+        return _stand_in(file) or str(error)
+    if head.startswith(_POINTER):
+        if like_data:
+            raise InvalidFile(_POINTER_PROBLEM)
+        return _POINTER_PROBLEM if path.suffix.lower() in ("", ".txt") else None
+    holds_keys = head.startswith(("{", "[", "<<<<<<<")) and any(all(key in head for key in keys) for keys in _RUN_KEYS)
+    if like_a_run or holds_keys:
+        return _stand_in(file) or "it looks like a run file, but is not one whole run. Fix, unpack or remove it."
+    return None
+
+
+def is_dangling(path: Path) -> bool:
+    return path.is_symlink() and not os.path.exists(path)  # noqa: PTH110 (Path.exists raises where it may not look)
+
+
+def _stand_in(file: SourceFile) -> str | None:
+    if is_dangling(file.path):
+        return "it is a link that leads nowhere. Restore its target, or remove it."
+    with suppress(InvalidFile):
+        if file.head().lstrip().startswith(_POINTER):
+            return _POINTER_PROBLEM
+        # Only the markers matter, and they are ASCII.
+        text = file.text(fallback="latin-1")
+        if found := _CONFLICT.search(text):
+            return f"it has a merge conflict at line {text.count(chr(10), 0, found.start()) + 1}. Resolve it."
+    return None
