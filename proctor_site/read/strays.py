@@ -53,7 +53,7 @@ def is_dangling(path: Path) -> bool:
 def _stand_in(file: SourceFile) -> str | None:
     if is_dangling(file.path):
         return "it is a link that leads nowhere. Restore its target, or remove it."
-    with suppress(InvalidFile):
+    with suppress(InvalidFile, MemoryError):
         if file.head().lstrip().startswith(_POINTER):
             return _POINTER_PROBLEM
         # Only the markers matter, and they are ASCII.

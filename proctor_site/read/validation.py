@@ -1,6 +1,6 @@
 """Holding what a reader returned to the types and ranges of a `Run`.
 
-A large build has a million values, so each field is checked as one column, and an object that is shared only once.
+A large build has a million values, so each field is checked as one column, and a tuple that is shared only once.
 """
 
 from collections import Counter
@@ -9,12 +9,11 @@ from functools import cache
 from itertools import chain, filterfalse
 from math import isclose
 from numbers import Integral, Real
-from operator import attrgetter
 from types import UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any, get_args, get_origin
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, astuple, fields, replace
 
 from proctor_site.errors import InvalidFile
 from proctor_site.model.grades import Ratio
@@ -72,24 +71,24 @@ def _check_column(values: Collection[Any], hint: Any, place: str) -> None:
         listed = found is list and kind is tuple and ".attempts." not in place
         if not listed and not issubclass(found, _AS_GOOD.get(kind, kind)):
             raise ValueError(f"it returned {found.__name__} for {place}, which must be {kind.__name__}")
+    if types <= {type(None)}:
+        return
     if type(None) in types:
         values = [value for value in values if value is not None]
-    if not values:
-        return
     if kind is str:
         # Half a surrogate pair raises here, and not in whichever renderer meets it.
         "".join(filterfalse(str.isascii, values)).encode()
     elif kind is tuple and parts[-1] is ...:
-        items = list(chain.from_iterable(values))
-        _check_column(dict(zip(map(id, items), items, strict=True)).values(), parts[0], place)
+        distinct = {id(each): each for each in values if each}
+        _check_column(list(chain.from_iterable(distinct.values())), parts[0], place)
     elif kind is tuple:
         if set(map(len, values)) != {len(parts)}:
             raise ValueError(f"each of {place} must be a pair of a name and a value")
         for column, part in zip(zip(*values, strict=True), parts, strict=True):
             _check_column(column, part, place)
     elif issubclass(kind, Struct):
-        for name, part in parts:
-            _check_column(list(map(attrgetter(name), values)), part, f"{place}.{name}")
+        for column, (name, part) in zip(zip(*map(astuple, values), strict=False), parts, strict=False):
+            _check_column(column, part, f"{place}.{name}")
     if rule := _RULES.get(kind) or _RULES.get(place.rpartition(".")[2]):
         for value in filterfalse(rule[0], set(values)):
             raise ValueError(f"it returned {value} for {place}, which must be {rule[1]}")
@@ -101,4 +100,8 @@ def _shape(hint: Any) -> tuple[type, tuple[Any, ...], bool]:
     if optional := isinstance(hint, UnionType):
         hint = get_args(hint)[0]
     kind = get_origin(hint) or hint
-    return kind, tuple(get_type_hints(kind).items()) if issubclass(kind, Struct) else get_args(hint), optional
+    return (
+        kind,
+        tuple((each.name, each.type) for each in fields(kind)) if issubclass(kind, Struct) else get_args(hint),
+        optional,
+    )
