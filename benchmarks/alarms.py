@@ -13,10 +13,10 @@ from proctor_site import Event
 from proctor_site.analyse.gate import failures
 from proctor_site.analyse.runs.reports import report_runs
 from proctor_site.analyse.yardstick import measure
-from proctor_site.config.schema import Config, FailOn, GateConfig
+from proctor_site.config.schema import Config, GateConfig
 from proctor_site.model.inputs import Inputs
 
-GATES: tuple[FailOn, ...] = ("confirmed-regression", "suspected-regression", "firm-regression", "regression", "slower")
+GATES = ("confirmed-regression", "suspected-regression", "firm-regression", "regression", "slower")
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Scenario:
     histories: Sequence[History]
     target: float | None = None
     found: Callable[[Event, History], bool] | None = None
-    gate: FailOn = "confirmed-regression"
+    gate: str = "confirmed-regression"
 
 
 def _dated(event: Event, history: History) -> bool:

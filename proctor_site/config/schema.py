@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-FailOn = Literal[
+# What `fail_on` takes, besides the names of checks.
+FAIL_ON = (
     "confirmed-regression",
     "suspected-regression",
     "slower",
@@ -15,7 +16,7 @@ FailOn = Literal[
     "not-graded",
     "removed-case",
     "not-evaluated",
-]
+)
 SeriesField = Literal["suite", "prompt", "platform", "backend", "device", "model", "os"]
 RedactKind = Literal["email", "phone", "token"]
 
@@ -69,7 +70,7 @@ def flat_conditions(pass_when: PassWhen) -> dict[str, float]:
 
 
 class GateConfig(Section, frozen=True, kw_only=True):
-    fail_on: tuple[FailOn, ...] = ()
+    fail_on: tuple[str, ...] = ()
     scope: Literal["current", "all"] = "current"
     ignore: tuple[Selector, ...] = ()
     accept: tuple[Acceptance, ...] = ()
@@ -100,6 +101,7 @@ class Config(Section, frozen=True, kw_only=True):
     series_by: tuple[SeriesField, ...] = ("suite", "prompt", "platform", "backend", "device")
     cache_dir: str = ".proctor-cache"
     readers: dict[str, dict[str, Any]] = field(default_factory=dict)
+    checks: tuple[Use, ...] = ()
     renderers: tuple[Use, ...] = ()
     theme: str = "default"
     custom_dir: str | None = None
