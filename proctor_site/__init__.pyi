@@ -37,6 +37,7 @@ from .text.json_extraction import extract_json
 from .text.json_values import parse_json
 from .text.source_file import SourceFile
 from .text.thinking import strip_thinking
+from .text.timed_pattern import TimedPattern
 from .text.word_differences import WordRun, word_differences
 
 __all__ = [
@@ -83,6 +84,7 @@ __all__ = [
     "SuiteReport",
     "Table",
     "Theme",
+    "TimedPattern",
     "WordRun",
     "answer_form",
     "build",

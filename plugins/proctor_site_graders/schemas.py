@@ -17,6 +17,7 @@ from referencing.jsonschema import DRAFT202012, specification_with
 
 from proctor_site import InvalidFile, ProctorError, SourceFile, field_path, parse_json
 from proctor_site_graders.rationales import MAX_QUOTED_LENGTH, shown
+from proctor_site_graders.schema_patterns import SchemaPatterns
 
 _MAX_PROBLEMS = 3
 _MAX_INTEGER_DIGITS = 400
@@ -27,6 +28,7 @@ _META_SCHEMAS = ("http://json-schema.org/draft", "https://json-schema.org/draft"
 class Schema:
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._patterns = SchemaPatterns()
         contents = _read(path)
         self._dialect = validator_for(contents, default=Draft202012Validator)
         self._specification = specification_with(self._dialect.META_SCHEMA["$schema"], default=DRAFT202012)
@@ -40,14 +42,17 @@ class Schema:
     def problems(self, value: object) -> list[str]:
         """The first few ways in which a result of `parse_json` does not fit."""
         try:
-            return [_in_words(error) for error in islice(self._validator.iter_errors(_exact(value)), _MAX_PROBLEMS)]
+            with self._patterns.in_use():
+                errors = islice(self._validator.iter_errors(_exact(value)), _MAX_PROBLEMS)
+                return [_in_words(error) for error in errors]
         except ArithmeticError:
             return ["A number is too large to check"]
 
     def _resource(self, contents: Any, path: Path) -> Resource[Any]:
         dialect = validator_for(contents, default=self._dialect)
+        checker = self._patterns.format_checker(dialect.FORMAT_CHECKER)
         try:
-            dialect.check_schema(contents)
+            dialect.check_schema(contents, format_checker=checker)  # type: ignore[call-arg]
         except SchemaError as error:
             raise ProctorError(f"{path}: not a valid JSON Schema. {_in_words(error)}.") from error
         return Resource.from_contents(contents, self._specification)

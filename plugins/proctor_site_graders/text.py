@@ -1,12 +1,11 @@
 """Graders that look for text."""
 
-import re
 from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import Meta
 
-from proctor_site import Answer, Grade, Grader, ProctorError
+from proctor_site import Answer, Grade, Grader, ProctorError, TimedPattern
 from proctor_site_graders.rationales import NO_EXPECTED_VALUE, PASSED, Text, shown
 
 Texts = Annotated[tuple[Text, ...], Meta(min_length=1)]
@@ -32,13 +31,13 @@ class Regex:
 
     def __init__(self, pattern: str, ignore_case: bool = False) -> None:
         try:
-            self._pattern = re.compile(pattern, re.IGNORECASE if ignore_case else 0)
-        except re.error as error:
+            self._pattern = TimedPattern(pattern, ignore_case=ignore_case)
+        except ValueError as error:
             raise ProctorError(f"`pattern` is not a regular expression: {error}.") from error
         self._failed = Grade.failed(f"The output does not match {pattern}")
 
     def __call__(self, answer: Answer) -> Grade:
-        return PASSED if self._pattern.fullmatch(answer.output.strip()) else self._failed
+        return PASSED if self._pattern.matches(answer.output.strip()) else self._failed
 
 
 class _Search:

@@ -1,6 +1,5 @@
 """Finding the config, and the checks that its types cannot express."""
 
-import re
 from collections.abc import Mapping
 from math import inf
 from pathlib import Path
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 from proctor_site.config.schema import Acceptance, Config, RedactPattern, Selector
 from proctor_site.config.toml import convert, read_toml
 from proctor_site.errors import ProctorError, suggest
+from proctor_site.text.timed_pattern import TimedPattern
 
 CONFIG_NAME = "proctor-site.toml"
 BUILT_IN_CONDITIONS = ("score", "pass_rate", "p95_ms", "answered")
@@ -65,6 +65,6 @@ def _check_patterns(config: Config, path: Path) -> None:
     for index, rule in enumerate(config.privacy.redact):
         if isinstance(rule, RedactPattern):
             try:
-                re.compile(rule.pattern)
-            except (re.error, OverflowError, RecursionError) as error:
+                TimedPattern(rule.pattern)
+            except ValueError as error:
                 raise ProctorError(f"{path}: `privacy.redact[{index}]` is no regular expression: {error}.") from error
