@@ -1,10 +1,12 @@
 """Putting a suite's saved answers through its normalizers and graders."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from proctor_site.errors import ProctorError
 from proctor_site.grade.cache import GradeCache
 from proctor_site.grade.outcomes import Fault, Normalized, grade_all, normalize
 from proctor_site.grade.plan import GradingPlan
@@ -44,6 +46,8 @@ class SuiteGrader:
 
     def grade(self, run: Run, variant: str) -> Run:
         """The run with new verdicts. A failed request, or an answer whose text was not recorded, keeps its own."""
+        if self._plan.device_graders and self._replaced:
+            self._check_replacements(run)
         cleaned = [normalize(answer, self._normalizers) for answer in _answers(run, variant)]
         outcomes = zip(cleaned, self._results(cleaned), strict=True)
         cases = tuple(
@@ -56,6 +60,18 @@ class SuiteGrader:
             for case in run.cases
         )
         return replace(run, cases=cases)
+
+    def _check_replacements(self, run: Run) -> None:
+        """One grader cannot stand in for several of its name: the others' failures would vanish."""
+        answered = (each for case in run.cases for each in case.attempts if each.output is not None)
+        for results in dict.fromkeys(each.graders for each in answered if len(each.graders) > 1):
+            for name, count in Counter(result.name for result in results).items():
+                if count > 1 and name in self._replaced:
+                    raise ProctorError(
+                        f"suite '{run.suite}': {run.file} has {count} graders called '{name}', and the config's one "
+                        'would replace them all. Give it a name of its own with name = "...", '
+                        "or drop the device's verdicts with device_graders = false."
+                    )
 
     def _results(self, cleaned: list[Normalized]) -> Iterator[tuple[GraderResult, ...]]:
         usable = [each.answer for each in cleaned if each.stop is None]
