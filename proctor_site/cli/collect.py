@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from proctor_site.cli.options import PATH, config_option
-from proctor_site.cli.terminal import console, print_line, print_warning
+from proctor_site.cli.terminal import console, is_terminal, print_line, print_warning
 from proctor_site.collect.copier import Outcome, Request, copy_from
 from proctor_site.collect.devices import Attached, Search, find_devices, problem_of
 from proctor_site.collect.messages import device_table, outcome_lines, summary
@@ -121,7 +121,7 @@ def _list(devices: Sequence[Attached], timeout: float) -> bool:
 def _copy(devices: Sequence[Attached], request: Request, store: RunStore) -> Iterator[Outcome]:
     """Each device's outcome as it finishes; on a terminal, once the bars have left the screen."""
     copy = partial(copy_from, request=request, store=store)
-    if sys.stderr.isatty():
+    if is_terminal(sys.stderr):
         from proctor_site.collect.bars import device_bars
 
         with device_bars(devices, console(stderr=True)) as show:

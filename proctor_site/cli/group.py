@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from proctor_site.cli.terminal import prepare_streams, print_error
+from proctor_site.cli.terminal import prepare_streams, print_error, print_line
 from proctor_site.errors import ProctorError, describe
 
 # Listed here so that `--help` imports none of them.
@@ -64,7 +64,7 @@ class _Commands(click.Group):
             if ctx.meta.get("debug"):
                 import traceback
 
-                traceback.print_exc()
+                print_line(traceback.format_exc().rstrip(), stderr=True)
             hint = "" if isinstance(error, ProctorError) else "\nRun it again with --debug to see where."
             print_error("There is not enough memory." if isinstance(error, MemoryError) else describe(error) + hint)
             ctx.exit(UNUSABLE)

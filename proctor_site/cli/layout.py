@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from proctor_site.cli.terminal import console, print_line
+from proctor_site.cli.terminal import console, is_terminal, print_line
 from proctor_site.text.characters import printable
 
 
@@ -17,7 +17,7 @@ class Cell(NamedTuple):
 
 def print_heading(heading: str, rest: str = "", colour: str = "") -> None:
     heading, rest = printable(heading), f" {printable(rest)}".rstrip()
-    if sys.stdout.isatty():
+    if is_terminal(sys.stdout):
         from rich.text import Text
 
         console().print(Text.assemble((heading, f"bold {colour}"), rest))
@@ -33,7 +33,7 @@ def print_list(heading: str, items: Sequence[str], most: int | None = None) -> N
     shown = items[:most]
     for item in [*shown, *([f"And {len(items) - len(shown):,} more."] if len(shown) < len(items) else [])]:
         line = f"  - {printable(item)}"
-        if sys.stdout.isatty():
+        if is_terminal(sys.stdout):
             width = max(20, shutil.get_terminal_size().columns)
             line = textwrap.fill(line, width, subsequent_indent="    ", break_on_hyphens=False)
         print_line(line)
@@ -43,7 +43,7 @@ def print_list(heading: str, items: Sequence[str], most: int | None = None) -> N
 def print_table(rows: Sequence[Mapping[str, Cell]], text_columns: int) -> None:
     """Rows are cells by heading. The columns after the first `text_columns` are figures, aligned to the right."""
     headings = [printable(heading) for heading in rows[0]]
-    if sys.stdout.isatty():
+    if is_terminal(sys.stdout):
         _print_fitted(headings, rows, text_columns)
     else:
         lines = [headings, *([printable(cell.text) for cell in row.values()] for row in rows)]

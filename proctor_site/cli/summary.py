@@ -5,7 +5,7 @@ import sys
 
 from proctor_site import wording
 from proctor_site.cli.layout import Cell, print_heading, print_list, print_table
-from proctor_site.cli.terminal import print_line, print_warning
+from proctor_site.cli.terminal import is_terminal, print_line, print_warning
 from proctor_site.model.figures import RunReport
 from proctor_site.model.report import Report
 from proctor_site.model.suites import SuiteReport
@@ -15,7 +15,7 @@ _VERDICTS = {True: ("pass", "green"), False: ("FAIL", "red"), None: ("none", Non
 
 
 def print_report(report: Report) -> None:
-    wide = not sys.stdout.isatty() or shutil.get_terminal_size().columns >= 110
+    wide = not is_terminal(sys.stdout) or shutil.get_terminal_size().columns >= 110
     for suite in report.suites:
         if suite.runs:
             print_heading(wording.shortened(suite.name, 100))

@@ -3,11 +3,12 @@
 import codecs
 import io
 import os
+import re
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 from proctor_site.model.progress import Progress
 from proctor_site.text.characters import printable
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 _QUIET_SECONDS = 0.5
 _ASCII = {"→": "->", "−": "-", "–": "-", "·": "-", "±": "+/-", "…": "..."}
+# GitHub's runner obeys `##[` anywhere and `::` at the start of a line. Its comparison may skip invisible characters.
+_COMMAND_START = re.compile(r"#[^ -~]*#(?=[^ -~]*\[)|\A[^!-~]*:(?=[^ -~]*:)")
 
 
 def prepare_streams() -> None:
@@ -34,6 +37,15 @@ def _in_ascii(error: UnicodeError) -> tuple[str, int]:
     return "".join(_ASCII.get(each, "?") for each in error.object[error.start : error.end]), error.end
 
 
+def is_terminal(stream: TextIO) -> bool:
+    """A job's log is none even behind a pseudo-terminal, so that all of it goes through `print_line`."""
+    return stream.isatty() and not _in_github_actions()
+
+
+def _in_github_actions() -> bool:
+    return bool(os.environ.get("GITHUB_ACTIONS"))
+
+
 def console(*, stderr: bool = False) -> "Console":
     """A Rich console that reads no markup, and outlives a closed pipe so that the exit code still counts."""
     from rich.console import Console
@@ -46,8 +58,11 @@ def console(*, stderr: bool = False) -> "Console":
 
 
 def print_line(text: str = "", *, stderr: bool = False) -> None:
+    lines = [printable(line) for line in text.split("\n")]
+    if _in_github_actions():
+        lines = [_COMMAND_START.sub(r"\g<0> ", line) for line in lines]
     with suppress(BrokenPipeError):
-        print("\n".join(map(printable, text.split("\n"))), file=sys.stderr if stderr else sys.stdout, flush=True)
+        print("\n".join(lines), file=sys.stderr if stderr else sys.stdout, flush=True)
 
 
 def print_warning(text: str) -> None:
@@ -61,7 +76,7 @@ def print_error(text: str) -> None:
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A bar on a terminal's standard error, which appears only once the work has taken a moment."""
-    if not sys.stderr.isatty():
+    if not is_terminal(sys.stderr):
         yield lambda stage, done, total: None
         return
     from rich import progress

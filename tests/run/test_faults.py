@@ -28,6 +28,13 @@ def test_a_quota_error_is_retried_three_times_and_then_not_graded(ask, server, w
     assert "1 unanswered: Quota" in result.stdout
 
 
+def test_github_obeys_no_note_of_a_failed_request(ask, server):
+    server.script = [error(400, "##[error]planted")]
+    log = ask(env={"GITHUB_ACTIONS": "true"}).output
+    assert "## [error]planted" in log
+    assert "##[" not in log
+
+
 def test_the_backoff_stops_doubling_at_a_minute(ask, server, waits):
     server.script = [error(429)] * 6
     assert ask("--retries", 6).exit_code == 0
