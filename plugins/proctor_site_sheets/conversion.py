@@ -57,6 +57,7 @@ def _run(rows: list[Row], warnings: list[str], options: Options) -> Run:
         attempts[row.review.case_id].append(attempt_of(row.review, options))
     return Run(
         suite=labels.suite or _UNNAMED_SUITE,
+        suite_assumed=not labels.suite,
         prompt_version=labels.prompt_version or "not recorded",
         cases=tuple(Case.of(case_id, "", None, each) for case_id, each in attempts.items()),
         environment=Environment(model=labels.model),

@@ -11,14 +11,11 @@ from proctor_site.model.runs import Run
 
 
 def check_against_runs(config: Config, runs: Sequence[Run]) -> Iterator[str]:
-    """Yields warnings, and raises for a misspelling that would publish text or fail every build."""
+    """Yields warnings, and raises for a misspelling that would fail every build."""
     suites = {run.suite for run in runs}
     for name, suite in config.suites.items():
         if name not in suites:
-            message = f"The config has a suite '{name}', which no run has. {suggest(name, suites)}"
-            if suite.publish == "verdicts" and any(_alike(name, each) for each in suites - config.suites.keys()):
-                raise ProctorError(f"{message} Nothing was built, because its text would have been published.")
-            yield message
+            yield f"The config has a suite '{name}', which no run has. {suggest(name, suites)}"
             continue
         if suite.normalizers and not suite.graders:
             yield f"Suite '{name}' has normalizers but no graders, so the device's verdicts stand."
@@ -26,11 +23,6 @@ def check_against_runs(config: Config, runs: Sequence[Run]) -> Iterator[str]:
             _check_ratio_names(name, named, [run for run in runs if run.suite == name], bool(suite.graders))
     yield from idle_selectors("gate.ignore", config.gate.ignore, runs)
     yield from idle_selectors("gate.accept", config.gate.accept, runs)
-
-
-def _alike(one: str, other: str) -> bool:
-    one, other = one.casefold(), other.casefold()
-    return one in other or other in one or bool(get_close_matches(one, [other]))
 
 
 def _check_ratio_names(suite: str, names: list[str], runs: list[Run], regraded: bool) -> None:

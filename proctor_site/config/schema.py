@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, field
 FailOn = Literal["regression", "firm-regression", "not-graded", "removed-case"]
 SeriesField = Literal["suite", "prompt", "platform", "backend", "device", "model", "os"]
 RedactKind = Literal["email", "phone", "token"]
+Publish = Literal["everything", "verdicts"]
 
 # A name, or a table of `use` (the name) and its options.
 Use = str | dict[str, Any]
@@ -39,7 +40,7 @@ class SuiteConfig(Section, frozen=True, kw_only=True):
     graders: tuple[Use, ...] = ()
     device_graders: bool = True
     pass_when: dict[str, float] | None = None
-    publish: Literal["everything", "verdicts"] = "everything"
+    publish: Publish | None = None
 
 
 class GateConfig(Section, frozen=True, kw_only=True):
@@ -55,6 +56,7 @@ class RedactPattern(Section, frozen=True, kw_only=True):
 
 class PrivacyConfig(Section, frozen=True, kw_only=True):
     redact: tuple[RedactKind | RedactPattern, ...] = ()
+    publish: Publish = "everything"
 
 
 class CollectConfig(Section, frozen=True, kw_only=True):
@@ -81,3 +83,7 @@ class Config(Section, frozen=True, kw_only=True):
     privacy: PrivacyConfig = PrivacyConfig()
     collect: CollectConfig = CollectConfig()
     folder: Path = Path()
+
+    def withholds(self, suite: str) -> bool:
+        """A suite's own `publish` wins over the one under `[privacy]`."""
+        return (self.suites.get(suite, SuiteConfig()).publish or self.privacy.publish) == "verdicts"

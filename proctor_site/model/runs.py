@@ -153,7 +153,8 @@ class Run(Struct, frozen=True, kw_only=True):
     `recorded_pass` is the outcome of the file's own pass condition, or None if it had none. `started_nanos` is
     what the start time holds beyond microseconds. `fingerprint` joins the run's identity, for formats that record
     no outputs. `warnings` are about the file; `caveats` go under "What this does not show". The core fills in `id`
-    and `file`, and sets `withheld` when the suite publishes verdicts only.
+    and `file`, and sets `withheld` when the suite publishes verdicts only. A reader sets `suite_assumed` when the
+    file names no suite, since the run may then belong to a withheld one.
     """
 
     suite: str
@@ -175,6 +176,7 @@ class Run(Struct, frozen=True, kw_only=True):
     id: str = ""
     file: str = ""
     withheld: bool = False
+    suite_assumed: bool = False
 
 
 _PASSED, _FAILED, _NOT_GRADED = Status.PASSED, Status.FAILED, Status.NOT_GRADED

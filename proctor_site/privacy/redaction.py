@@ -1,6 +1,5 @@
 """`[privacy] redact`: the inputs and the config with every secret replaced."""
 
-import re
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -9,11 +8,11 @@ from proctor_site.config.schema import Config, Selector
 from proctor_site.model.identity import is_positional
 from proctor_site.model.inputs import Inputs
 from proctor_site.model.runs import Attempt, Case, GraderResult, Run
+from proctor_site.privacy.echoes import Echoes
 from proctor_site.privacy.forms import Numbering
 from proctor_site.privacy.redactor import Redactor
 
 AnySelector = TypeVar("AnySelector", bound=Selector)
-_SHORTEST_ECHO = 6
 
 
 def redact(inputs: Inputs, config: Config) -> tuple[Inputs, Config]:
@@ -22,8 +21,8 @@ def redact(inputs: Inputs, config: Config) -> tuple[Inputs, Config]:
     # Run ids are hashes, which a pattern may match by chance.
     rest = redactor.everything(replace(inputs, runs=(), baseline=None))
     baseline = inputs.baseline and replace(inputs.baseline, name=redactor.text(inputs.baseline.name))
-    echoes = _echoes(redactor.all_secrets()) if rest.faults else {}
-    faults = tuple(replace(fault, message=_without(echoes, fault.message)) for fault in rest.faults)
+    echoes = Echoes(redactor.all_secrets() if rest.faults else {})
+    faults = tuple(replace(fault, message=echoes.removed_from(fault.message)) for fault in rest.faults)
     return replace(rest, runs=runs, baseline=baseline, faults=faults), _config(config, redactor)
 
 
@@ -52,8 +51,8 @@ def _run(run: Run, redactor: Redactor, answers: Numbering) -> Run:
 
 def _case(case: Case, redactor: Redactor, answers: Numbering) -> Case:
     redacted = redactor.everything(case)
-    texts = filter(None, [case.input, case.expected, *(attempt.output for attempt in case.attempts)])
-    echoes = _echoes({secret: mark for text in texts for secret, mark in redactor.secrets_in(text).items()})
+    secrets = {secret: mark for text in _texts(case) for secret, mark in redactor.secrets_in(text).items()}
+    echoes = Echoes(secrets, _texts(redacted)) if secrets else None
     attempts = tuple(
         replace(_attempt_without(echoes, clean) if echoes else clean, form=answers.form_of(raw))
         for raw, clean in zip(case.attempts, redacted.attempts, strict=True)
@@ -62,30 +61,16 @@ def _case(case: Case, redactor: Redactor, answers: Numbering) -> Case:
     return replace(redacted, id=case.id if is_positional(case.id) else redacted.id, attempts=attempts)
 
 
-def _echoes(secrets: dict[str, str]) -> dict[str, str]:
-    """Forms in which a grader or normalizer may repeat a secret, where its pattern no longer matches."""
-    echoes = {}
-    for secret, placeholder in secrets.items():
-        digits = re.sub(r"\D", "", secret)
-        for form in [secret, digits, digits.lstrip("0"), *re.split(r"[\s\"':=]+", secret)]:
-            if len(form) >= _SHORTEST_ECHO and (form == secret or any(map(str.isdigit, form))):
-                echoes[form.lower()] = placeholder
-    return echoes
+def _texts(case: Case) -> list[str]:
+    return [text for text in (case.input, case.expected, *(attempt.output for attempt in case.attempts)) if text]
 
 
-def _without(echoes: dict[str, str], text: str) -> str:
-    lowered = text.lower()
-    for echo in sorted((each for each in echoes if each in lowered), key=len, reverse=True):
-        text = re.sub(re.escape(echo), echoes[echo], text, flags=re.IGNORECASE)
-    return text
-
-
-def _attempt_without(echoes: dict[str, str], attempt: Attempt) -> Attempt:
+def _attempt_without(echoes: Echoes, attempt: Attempt) -> Attempt:
     def results(graders: tuple[GraderResult, ...]) -> tuple[GraderResult, ...]:
-        return tuple(replace(each, rationale=_without(echoes, each.rationale)) for each in graders)
+        return tuple(replace(each, rationale=echoes.removed_from(each.rationale)) for each in graders)
 
     if regrading := attempt.regrading:
-        normalized = regrading.normalized and _without(echoes, regrading.normalized)
+        normalized = regrading.normalized and echoes.without_respellings(regrading.normalized)
         regrading = replace(regrading, normalized=normalized, device_graders=results(regrading.device_graders))
-    note = attempt.note and _without(echoes, attempt.note)
+    note = attempt.note and echoes.removed_from(attempt.note)
     return replace(attempt, graders=results(attempt.graders), note=note, regrading=regrading)

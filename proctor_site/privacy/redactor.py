@@ -4,27 +4,33 @@ Each distinct secret gets its own number, so two texts are equal after redaction
 the analysis run on redacted text, with the result it would have had on the raw text and nothing to leak.
 """
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from proctor_site.config.schema import RedactKind, RedactPattern
+from proctor_site.errors import ProctorError
 from proctor_site.privacy.disguises import plain_views
-from proctor_site.privacy.patterns import KINDS
+from proctor_site.privacy.patterns import secret_spans
+from proctor_site.text.timed_pattern import TimedPattern
 
 Value = TypeVar("Value")
 
 
+class RedactionTimeout(ProctorError):
+    """Its message quotes neither the text nor the pattern, which may spell out a secret."""
+
+
 class Redactor:
     def __init__(self, rules: Sequence[RedactKind | RedactPattern]) -> None:
-        self._patterns = [
-            ("redacted", re.compile(rule.pattern))
+        self._rules: list[tuple[str, Callable[[str], Iterable[tuple[int, int]]]]] = [
+            ("redacted", TimedPattern(rule.pattern).spans)
             if isinstance(rule, RedactPattern)
-            else (rule, re.compile(KINDS[rule]))
+            else (rule, partial(secret_spans, rule))
             for rule in rules
         ]
         self._placeholders: dict[str, dict[str, str]] = defaultdict(dict)
@@ -81,9 +87,11 @@ class Redactor:
         return spans
 
     def _matches(self, text: str) -> Iterator[tuple[int, int, str]]:
-        for kind, pattern in self._patterns:
-            for match in pattern.finditer(text):
-                # A built-in pattern's group is the secret, without the label that gave it away.
-                start, end = match.span(match.lastindex or 0 if kind in KINDS else 0)
-                if start < end:
-                    yield start, end, kind
+        for index, (kind, find) in enumerate(self._rules):
+            try:
+                yield from ((start, end, kind) for start, end in find(text) if start < end)
+            except ProctorError:
+                raise RedactionTimeout(
+                    f"the pattern of `privacy.redact[{index}]` ran out of time, so nothing was built. "
+                    "Simplify it: a repeat inside a repeat is the usual cause."
+                ) from None

@@ -13,16 +13,18 @@ from proctor_site.model.inputs import Inputs
 from proctor_site.model.runs import Run
 from proctor_site.privacy.patterns import looks_like_credential
 from proctor_site.privacy.redaction import redact
-from proctor_site.privacy.redactor import Redactor
+from proctor_site.privacy.redactor import RedactionTimeout, Redactor
+from proctor_site.privacy.strays import check_for_strays
 from proctor_site.privacy.withheld import withhold, without_quotations
 
 
 def protect(inputs: Inputs, config: Config) -> tuple[Inputs, Config]:
     """Also returns the config redacted alike, so that its names still match the runs'."""
+    check_for_strays(inputs, config)
     if config.privacy.redact:
         inputs, config = redact(inputs, config)
-    if withheld := _withheld_suites(config):
-        inputs = withhold(inputs, withheld)
+    if _withholds_any(config):
+        inputs, config = withhold(inputs, config)
     return replace(inputs, warnings=(*inputs.warnings, *_credential_warnings(inputs))), config
 
 
@@ -31,16 +33,18 @@ def protected_errors(config: Config) -> Iterator[None]:
     """An error may quote a run, and CI logs are often public."""
     try:
         yield
+    except RedactionTimeout:
+        raise
     except ProctorError as error:
         message = Redactor(config.privacy.redact).text(str(error))
-        if isinstance(error, InvalidFile) and _withheld_suites(config):
+        if isinstance(error, InvalidFile) and _withholds_any(config):
             message = "\n".join(map(without_quotations, re.split(r"\n(?=[^\n']*: |Mend)", message)))
         error.args = (message,)
         raise
 
 
-def _withheld_suites(config: Config) -> set[str]:
-    return {name for name, suite in config.suites.items() if suite.publish == "verdicts"}
+def _withholds_any(config: Config) -> bool:
+    return config.privacy.publish == "verdicts" or any(map(config.withholds, config.suites))
 
 
 def _credential_warnings(inputs: Inputs) -> Iterator[str]:

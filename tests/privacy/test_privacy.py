@@ -1,10 +1,15 @@
 import json
+import pickle
 
 import pytest
 
-from proctor_site.config.schema import RedactPattern
+from proctor_site import Attempt, Case, GraderResult, Run, Status
+from proctor_site.config.schema import Config, RedactPattern, SuiteConfig
+from proctor_site.model.inputs import Inputs
 from proctor_site.privacy.redactor import Redactor
+from proctor_site.privacy.stage import protect
 from proctor_site.testing import build_site, make_case, make_run, write_runs
+from proctor_site.text import timed_pattern
 from support.commands import proctor
 from support.series import files_of, on_day
 
@@ -186,3 +191,43 @@ def test_a_withheld_graders_name_loses_its_arguments(tmp_path):
         "not(contains(…)",
         "not(isJson)",
     ]
+
+
+def test_withheld_graders_stay_apart_under_the_same_names_in_every_run(tmp_path):
+    first, second = 'contains("planted")', 'contains("planted too")'
+    runs = [on_day(day, {"a": "yes"}) for day in (1, 2)]
+    for run, names in zip(runs, [[first, second], [second, "has-word(planted)", first]], strict=True):
+        run["cases"][0]["attempts"][0]["graders"] = [{"name": name, "status": "Passed"} for name in names]
+    config = f"[suites.suite]\npublish = 'verdicts'\ngraders = [{{ use = 'isJson', name = '{first}' }}]"
+    report = build_site(tmp_path, *runs, config=config).report
+    assert [[each.name for each in run.run.cases[0].attempts[0].graders] for run in report.runs] == [
+        ["contains(…) #2", "contains(…)"],
+        ["contains(…) #2", "has-word(…)", "contains(…)"],
+    ]
+    assert b"planted" not in pickle.dumps(report)
+
+
+def test_a_pass_condition_follows_its_withheld_grader():
+    results = [GraderResult(name, Status.PASSED) for name in ("contains(a)", "contains(b)")]
+    run = Run(suite="suite", prompt_version="v1", cases=(Case.of("a", "", None, [Attempt.graded("", results)]),))
+    suite = SuiteConfig(publish="verdicts", pass_when={"score": 0.5, "graders": {"contains(b)": 0.8}})
+    inputs, config = protect(Inputs(runs=(run,)), Config(suites={"suite": suite}))
+    assert inputs.runs[0].cases[0].attempts[0].graders[1].name == "contains(…) #2"
+    assert config.suites["suite"].pass_when == {"score": 0.5, "graders": {"contains(…) #2": 0.8}}
+
+
+@pytest.mark.parametrize("in_an_error", [False, True])
+def test_a_redaction_that_times_out_stops_the_build_and_prints_no_text(project, monkeypatch, in_an_error):
+    monkeypatch.setattr(timed_pattern, "_RESERVE", 0.05)
+    text = "a" * 80 + "! planted"
+    write_runs(project / "proctor-results", make_run([make_case(text, text)] * (1 + in_an_error)))
+    (project / "proctor-site.toml").write_text("[privacy]\nredact = ['email', { pattern = '(a|aa)+$|planted-too' }]")
+    built = proctor("build", "--debug")
+    assert built.exit_code == 2
+    assert "`privacy.redact[1]` ran out of time" in built.stderr
+    assert "planted" not in built.output
+    assert not (project / "site").exists()
+
+
+def test_a_redaction_may_use_unicode_properties():
+    assert Redactor([RedactPattern(pattern=r"Dr \p{Lu}\p{L}+")]).text("See Dr Müller.") == "See [redacted 1]."
