@@ -19,6 +19,7 @@ FAIL_ON = (
 )
 SeriesField = Literal["suite", "prompt", "platform", "backend", "device", "model", "os"]
 RedactKind = Literal["email", "phone", "token"]
+Publish = Literal["everything", "verdicts"]
 
 # A name, or a table of `use` (the name) and its options.
 Use = str | dict[str, Any]
@@ -54,7 +55,7 @@ class SuiteConfig(Section, frozen=True, kw_only=True):
     graders: tuple[Use, ...] = ()
     device_graders: bool = True
     pass_when: PassWhen | None = None
-    publish: Literal["everything", "verdicts"] = "everything"
+    publish: Publish | None = None
 
     @property
     def conditions(self) -> dict[str, float]:
@@ -85,6 +86,7 @@ class RedactPattern(Section, frozen=True, kw_only=True):
 
 class PrivacyConfig(Section, frozen=True, kw_only=True):
     redact: tuple[RedactKind | RedactPattern, ...] = ()
+    publish: Publish = "everything"
 
 
 class CollectConfig(Section, frozen=True, kw_only=True):
@@ -115,3 +117,7 @@ class Config(Section, frozen=True, kw_only=True):
 
     def suite(self, name: str) -> SuiteConfig:
         return self.suites.get(name, SuiteConfig())
+
+    def withholds(self, suite: str) -> bool:
+        """A suite's own `publish` wins over the one under `[privacy]`."""
+        return (self.suite(suite).publish or self.privacy.publish) == "verdicts"
