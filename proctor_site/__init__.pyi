@@ -1,6 +1,7 @@
 from . import wording
 from .analyse.runs.setups import setup_of
 from .api import build
+from .config.sources import source_paths
 from .errors import InvalidFile, ProctorError, suggest
 from .installing import install_command, require_extra
 from .model.addresses import slug
@@ -31,7 +32,6 @@ from .plugin_host.protocols import (
 from .plugin_host.sources import AppError, Device, DeviceError, Source
 from .read.tables import read_table
 from .run.api import run_suite
-from .serve.sources import source_paths
 from .text.answer_forms import answer_form
 from .text.characters import printable
 from .text.fences import is_fenced, strip_fences

@@ -35,7 +35,8 @@ def build(
     """
     from proctor_site.pipeline import run_pipeline
 
-    settings = load_config(None if config is None else Path(config))
+    config_file = None if config is None else Path(config)
+    settings = load_config(config_file)
     if fail_on is not None:
         checked = convert({"fail_on": [fail_on] if isinstance(fail_on, str) else [*fail_on]}, GateConfig, "build()")
         settings = replace(settings, gate=replace(settings.gate, fail_on=checked.fail_on))
@@ -44,6 +45,8 @@ def build(
         paths=(Path(paths),) if isinstance(paths, str | PathLike) else tuple(map(Path, paths)),
         baseline=None if baseline is None else Path(baseline),
         baseline_ref=baseline_ref,
+        config_file=config_file,
+        fail_on=None if fail_on is None else settings.gate.fail_on,
         skip_invalid=skip_invalid,
         site_url=site_url,
         preview=preview,

@@ -13,16 +13,20 @@ from msgspec.structs import replace
 from proctor_site.analyse.explain.checks import with_checks
 from proctor_site.analyse.report import analyse
 from proctor_site.config.against_runs import check_against_runs
+from proctor_site.config.file import CONFIG_NAME, load_config
 from proctor_site.config.schema import Config
+from proctor_site.config.selectors import selects
 from proctor_site.errors import ProctorError
 from proctor_site.grade.cache import GradeCache
-from proctor_site.grade.plan import plan_grading
+from proctor_site.grade.plan import GradingPlan, plan_grading
 from proctor_site.grade.stage import grade
+from proctor_site.model.inputs import Inputs
 from proctor_site.model.progress import Progress
 from proctor_site.model.report import Report, Site
 from proctor_site.model.request import Request
 from proctor_site.plugin_host.checks import make_checks, run_checks
 from proctor_site.plugin_host.manager import load_plugins
+from proctor_site.plugin_host.registry import Registry
 from proctor_site.privacy.stage import protect, protected_errors
 from proctor_site.read.inputs import gather
 from proctor_site.read.readers import make_readers
@@ -37,7 +41,7 @@ def run_pipeline(request: Request, config: Config, output: Path | None, progress
         # Everything that can be wrong without reading a run is found first.
         registry = load_plugins(config)
         readers = make_readers(config, registry)
-        plans = {name: plan_grading(name, suite, registry, config.folder) for name, suite in config.suites.items()}
+        plans = _plans(config, registry)
         checks = make_checks(config, registry)
         themes = theme_chain(config, registry)
         renderers = make_renderers(config, registry, themes)
@@ -45,15 +49,44 @@ def run_pipeline(request: Request, config: Config, output: Path | None, progress
         if output:
             check_output(output)
 
-        inputs = gather(request, config, readers, progress)
-        inputs = grade(inputs, plans, GradeCache(config.folder / config.cache_dir, read_only=not output), progress)
-        inputs = replace(inputs, warnings=(*inputs.warnings, *check_against_runs(config, inputs.runs)))
+        read = gather(request, config, readers, progress)
+        inputs = grade(read, plans, GradeCache(config.folder / config.cache_dir, read_only=not output), progress)
+        earlier = _graded_as_in_the_baseline(read, request, config, progress)
+        inputs = replace(inputs, warnings=(*inputs.warnings, *check_against_runs(config, inputs)))
         progress("Comparing", 0, 0)
         inputs, public_config = protect(inputs, config)
-        report = analyse(inputs, public_config, site, datetime.now(UTC))
+        report = analyse(inputs, public_config, site, datetime.now(UTC), earlier)
         report = with_checks(report, run_checks(checks, report))
         sizes = write_site(report, renderers, output, progress) if output else {}
         return replace(report, warnings=(*report.warnings, *host_warnings(sizes)))
+
+
+def _plans(config: Config, registry: Registry) -> dict[str, GradingPlan]:
+    return {name: plan_grading(name, suite, registry, config.folder) for name, suite in config.suites.items()}
+
+
+def _graded_as_in_the_baseline(
+    read: Inputs, request: Request, config: Config, progress: Progress
+) -> tuple[Inputs, Config] | None:
+    """The runs under the baseline commit's own config and plugin files, if a change touches those."""
+    if request.baseline_ref is None or read.baseline is None:
+        return None
+    from proctor_site.read.git_snapshot import earlier_config
+
+    cache = GradeCache(config.folder / config.cache_dir, read_only=True)
+    with earlier_config(request.baseline_ref, request.config_file or Path(CONFIG_NAME)) as file:
+        if file is None:
+            return None
+        try:
+            old = load_config(file)
+            graded = grade(read, _plans(old, load_plugins(old)), cache, progress)
+        except ProctorError:
+            # There was none, or this change repairs it, so the devices' own verdicts are all that stood.
+            old, graded = Config(), read
+    if request.fail_on is not None:
+        old = replace(old, gate=replace(old.gate, fail_on=request.fail_on))
+    shown = tuple(run for run in graded.runs if not any(selects(each, run) for each in old.exclude))
+    return replace(graded, runs=shown), old
 
 
 def _site(request: Request, single_page: bool) -> Site:

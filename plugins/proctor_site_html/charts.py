@@ -58,8 +58,9 @@ def latency_plot(runs: Sequence[RunReport]) -> LatencyPlot | None:
 
 
 def _latencies(run: RunReport) -> list[float]:
-    graded = (each for case in run.run.cases for each in case.attempts if each.status is not Status.NOT_GRADED)
-    return sorted(each.latency_ms for each in graded if each.latency_ms is not None)
+    answered = [each for case in run.run.cases for each in case.attempts if each.answered]
+    counted = [each for each in answered if each.status is not Status.NOT_GRADED] or answered
+    return sorted(each.latency_ms for each in counted if each.latency_ms is not None)
 
 
 class Line(Struct, frozen=True):
@@ -84,7 +85,7 @@ class HistoryChart(Struct, frozen=True):
 
 
 def history_chart(series: Series) -> HistoryChart | None:
-    runs = series.timeline
+    runs = [run for run in series.timeline if not run.partial]
     if len(runs) < 2:
         return None
     times = [run.run.started_at.timestamp() if run.run.started_at else 0 for run in runs]

@@ -1,11 +1,11 @@
 """Which pages there are, and what each one's template is given."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from jinja2 import Environment
 
-from proctor_site import CaseReport, Comparison, Report, RunReport, Series, SiteFiles, Status, SuiteReport, slug
+from proctor_site import CaseReport, Comparison, Event, Report, RunReport, Series, SiteFiles, Status, SuiteReport, slug
 from proctor_site_html.attempts import run_flags
 from proctor_site_html.listings import MOST_ITEMS, Item, Listing, paginate, search_index
 from proctor_site_html.panels import Panels
@@ -33,8 +33,8 @@ class Pages:
         for series in report.series:
             self._series_of[series.suite].append(series)
         for comparison in report.comparisons:
-            self._comparisons_of[comparison.base.id].append(comparison)
-            self._comparisons_of[comparison.other.id].append(comparison)
+            for part in (*comparison.base.parts, *comparison.other.parts):
+                self._comparisons_of[part.id].append(comparison)
         templates.globals["series_by_id"] = self._series
 
     def write_overview(self) -> None:
@@ -45,6 +45,9 @@ class Pages:
         run_rows = RunRows(self._macros("run"))
         for run in self._report.runs:
             self._run(run, run_rows.of(run, self._cases[run.run.suite]))
+        for comparison in self._report.comparisons:
+            self._places.join(comparison.base)
+            self._places.join(comparison.other)
         for suite in self._report.suites:
             self._suite(suite)
             for previous, case, following in zip(
@@ -53,11 +56,24 @@ class Pages:
                 self._case(suite, case, previous, following)
         change_rows = ChangeRows(self._macros("comparison"), self._places)
         for each in self._report.comparisons:
-            self._write_list("comparison", each, change_rows.of(each), suite=self._suites[each.other.run.suite])
+            self._write_list(
+                "comparison",
+                each,
+                change_rows.of(each),
+                suite=self._suites[each.other.run.suite],
+                events=self._events(each),
+            )
         for series in self._report.series:
             self._history(series)
-        self._write("history", "history.html", None, steps=self._steps)
+        self._write("history", "history.html", None)
         self._write("compare", "compare.html", None)
+
+    def _events(self, comparison: Comparison) -> Sequence[Event]:
+        """Those that began with its later run."""
+        if comparison.kind == "baseline":
+            return [each for each in self._report.events if each.series == comparison.other.series_id]
+        events = self._series[comparison.other.series_id].events if comparison.kind == "history" else ()
+        return [each for each in events if each.since.id == comparison.other.id]
 
     def _macros(self, kind: str) -> Any:
         return self._templates.get_template(f"items/{kind}.html").module
@@ -97,7 +113,7 @@ class Pages:
             for case in suite.cases
             if case.results and (anchor := f"case-{slug(case.key)}")
         ]
-        comparisons = [each for run in suite.runs for each in self._comparisons_of[run.id] if each.other is run]
+        comparisons = [each for run in suite.runs for each in self._comparisons_of[run.id] if each.other.id == run.id]
         retired = [case for case in suite.cases if not case.results]
         most = max(5, min(MOST_ITEMS, _MOST_MATRIX_CELLS // max(1, len(suite.rows) * len(suite.prompts))))
         self._write_list("suite", suite, items, most, comparisons=comparisons, retired=retired)
@@ -123,11 +139,9 @@ class Pages:
             for key, history in series.cases.items()
             if any(case and case.status is not Status.PASSED for case in history.results)
         ]
-        troubled.sort(key=lambda pair: (not pair[1].last_passed, not pair[1].firm, not pair[1].failing_since))
-        items = [
-            Item(row(series, case, history, number), f"c{number}", case.id)
-            for number, (case, history) in enumerate(troubled, 1)
-        ]
+        changed = {case.key for event in series.events if event.kind != "format" for case in event.cases}
+        troubled.sort(key=lambda pair: (pair[0].key not in changed, not pair[1].failing_since, not pair[1].firm))
+        items = [Item(row(series, case, number), f"c{number}", case.id) for number, (case, _) in enumerate(troubled, 1)]
         self._write_list("series", series, items, _MOST_STRIPS, suite=self._suites[series.suite], steps=self._steps)
 
 

@@ -33,6 +33,11 @@ class Places:
             addresses += [f"{page}#{item.anchor}" for item in listing.items]
         self._addresses[run.id] = dict(zip(run.cases, addresses, strict=True))
 
+    def join(self, run: RunReport) -> None:
+        """A run that history has joined from shards goes by the id of the first."""
+        for shard in run.parts[1:]:
+            self._addresses[run.id] |= self._addresses[shard.id]
+
     def of(self, run: RunReport, key: str) -> str:
         return self._addresses[run.run.id][key]
 

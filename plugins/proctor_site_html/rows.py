@@ -63,7 +63,7 @@ class ChangeRows:
         base, other = comparison.base, comparison.other
         for number, change in enumerate(comparison.changes, 1):
             counts = f"{self._counts(base, change.key)} &rarr; {self._counts(other, change.key)}"
-            tags = self._tags(change.firm, change.drift, change.on_and_off)
+            tags = self._tags(change.firm, change.drift, change.on_and_off, change.flaky)
             by_answers = "" if change.change in ("edited", "not-comparable") else self._answers(*change.answers)
             evidence = by_answers or self._evidence(change, other.run.withheld)
             cells = f"{self._case_cell(change.id, change.page)}<td>{counts}{tags}</td><td>{evidence}</td>"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from proctor_site import Case, CaseReport, Report, RunReport, Status, setup_of, wording
+from proctor_site import Case, CaseReport, Event, Report, RunReport, Series, Status, setup_of, wording
 from proctor_site_html import attempts, charts, texts
 
 
@@ -31,6 +31,7 @@ def template_globals(report: Report, long_texts: texts.LongTexts) -> dict[str, A
         "any_score": any_score,
         "wrong_answer": wrong_answer,
         "by_run": by_run,
+        "last_event": last_event,
         "remembered": remembered,
     }
 
@@ -51,6 +52,12 @@ def any_score(runs: Sequence[RunReport]) -> bool:
 
 def by_run(case: CaseReport) -> dict[RunReport, Case]:
     return dict(case.results)
+
+
+def last_event(series: Series, key: str) -> tuple[Event, Any] | None:
+    """The last time that a case broke or was fixed, with the event's entry for it."""
+    events = (event for event in reversed(series.events) if event.kind in ("broke", "fixed"))
+    return next(((event, case) for event in events for case in event.cases if case.key == key), None)
 
 
 def wrong_answer(case: Case) -> str:

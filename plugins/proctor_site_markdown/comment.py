@@ -24,9 +24,10 @@ class CommentRenderer:
         comment.add("", [f"**{link('Open the report', report.site.link())}**"])
         comment.add("", sections.reasons(report), room=10_000)
         comment.add("", sections.accepting(report), room=5_000)
-        comment.add("### What changed", sections.findings(report, report.changes), room=12_000)
+        comment.add("### What changed", sections.changes(report), room=12_000)
         comment.add("### Warnings", sections.notices(report), room=2_000)
         comment.add("### Findings", sections.findings(report, report.findings), room=5_000)
+        comment.add("### Which to ship", sections.advice(report), room=3_000)
         for suite in report.suites:
             heading, lines = f"### {sections.suite_heading(report, suite)}", sections.variant_table(report, suite)
             if not comment.add(f"{heading}\n\n{lines[0]}\n{lines[1]}", lines[2:], keep=5_000, gap="\n"):

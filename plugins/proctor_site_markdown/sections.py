@@ -35,17 +35,25 @@ def verdict(report: Report) -> list[str]:
 
 
 def reasons(report: Report) -> list[str]:
-    return [bullet(sentence(report, reason.sentence)) for reason in report.gate.reasons]
+    return [bullet(sentence(report, reason.sentence)) for reason in report.gate.reasons if not reason.in_changes]
 
 
 def accepting(report: Report) -> list[str]:
     line = report.gate.accept_line
-    return [f"To accept these cases, add this under `[gate]`, and say why:\n\n{block(line, 'toml')}"] if line else []
+    return [f"To accept these changes, add this under `[gate]`, and say why:\n\n{block(line, 'toml')}"] if line else []
 
 
 def findings(report: Report, found: Sequence[Finding]) -> list[str]:
     several = len(report.suites) > 1
     return [bullet(f"{_name(each.suite) + ': ' if several else ''}{sentence(report, each.sentence)}") for each in found]
+
+
+def changes(report: Report) -> list[str]:
+    return [bullet(sentence(report, each.sentence)) for each in report.changes]
+
+
+def advice(report: Report) -> list[str]:
+    return findings(report, [each for suite in report.suites for each in suite.advice])
 
 
 def limits(report: Report) -> list[str]:

@@ -38,6 +38,20 @@ def failures(runs: Sequence[RunReport], measured: Measured, config: GateConfig) 
     yield from _idle_graders(gated)
 
 
+def failures_not_in(old: Sequence[Failure], new: Sequence[Failure]) -> list[Failure]:
+    """Both are about the same runs, graded in two ways."""
+
+    def parts(failure: Failure) -> dict[tuple[object, ...], str]:
+        # By position, because only one side's text has been redacted.
+        keys, cases = set(failure.keys), (failure.holder or failure.run).cases
+        whole = failure.kind, failure.run.id, failure.grader
+        return {(*whole, index): key for index, key in enumerate(cases) if key in keys} or {whole: ""}
+
+    known = {part for failure in old for part in parts(failure)}
+    fresh = ((failure, [key for part, key in parts(failure).items() if part not in known]) for failure in new)
+    return [replace(each, keys=tuple(keys) if each.keys else (), by_new_grading=True) for each, keys in fresh if keys]
+
+
 def too_old(runs: Sequence[RunReport], config: GateConfig, now: datetime) -> Iterator[Failure]:
     """With a baseline too: the question is whether the phones still report, not what a change did."""
     if config.max_age_days is not None:

@@ -6,9 +6,10 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from proctor_site.analyse.compare import pairing
+from proctor_site.analyse.events.updates import importance
 from proctor_site.analyse.explain.advice import advice
 from proctor_site.analyse.explain.comparisons import explain_comparison
-from proctor_site.analyse.explain.events import importance, told
+from proctor_site.analyse.explain.events import told
 from proctor_site.analyse.explain.findings import by_importance, suite_findings
 from proctor_site.analyse.explain.gate import explain_gate
 from proctor_site.analyse.explain.limits import limits
@@ -17,7 +18,7 @@ from proctor_site.analyse.explain.phrases import run_in_full
 from proctor_site.analyse.explain.suites import explain_suite
 from proctor_site.analyse.explain.verdicts import explain_verdict
 from proctor_site.analyse.explain.warnings import warnings
-from proctor_site.analyse.gate import failures
+from proctor_site.analyse.gate import failures, failures_not_in
 from proctor_site.analyse.runs.reports import report_runs
 from proctor_site.analyse.runs.suites import report_suite, variant_order
 from proctor_site.analyse.yardstick import Measured, measure
@@ -95,12 +96,7 @@ def _new_failures(new: tuple[Inputs, Config], old: tuple[Inputs, Config], now: d
         found = failures(*_measure(alone, config, now), config.gate)
         return [each for each in found if baseline and each.run.id in baseline.run_ids]
 
-    known = {(each.kind, each.run.id, each.grader, key) for each in on_main(*old) for key in each.keys or [None]}
-    fresh = (
-        (each, [key for key in each.keys or [None] if (each.kind, each.run.id, each.grader, key) not in known])
-        for each in on_main(*new)
-    )
-    return [replace(each, keys=tuple(filter(None, keys)), by_new_grading=True) for each, keys in fresh if keys]
+    return failures_not_in(on_main(*old), on_main(*new))
 
 
 def _with_sentences(events: Sequence[Event], with_suite: bool = False) -> tuple[Event, ...]:

@@ -39,18 +39,22 @@ def measure(runs: Sequence[RunReport], baseline: Baseline | None, accept: Sequen
     found = find_events([*own, *on_baseline], accept, newest)
     # A single baseline run speaks for its own suite only.
     covered = {run.run.suite for run in runs if baseline and (run.in_baseline or baseline.kind != "run")}
-    counting = [*(track for track in own if track.series.suite not in covered), *on_baseline]
+    # A series that the baseline lacks, as when one of the runs folders has moved, is judged by its own past.
+    tried_ids = {track.series.id for track in on_baseline}
+    untried = {each.series.id for each in own if each.runs[1:] and not any(r.in_baseline for r in each.series.runs)}
+    by_history = {t.series.id for t in own if t.series.suite not in covered} | (untried - tried_ids)
+    counting = [*(track for track in own if track.series.id in by_history), *on_baseline]
 
     history = [each for track in own for each in pairing.along_history(found[track])]
     against_baseline = [each for track in on_baseline for each in pairing.against(found[track], track.first_new)]
-    leading = [*(each for each in history if each.other.run.suite not in covered), *against_baseline]
-    paired = {part for each in against_baseline for part in each.other.parts}
-    new_runs = [run for run in runs if (run.current or run.gated) and run.run.suite in covered and not run.in_baseline]
+    leading = [*(each for each in history if each.other.series_id in by_history), *against_baseline]
+    paired = {part for each in leading for part in each.other.parts}
+    new_runs = [run for run in runs if run.current and run.run.suite in covered and not run.in_baseline]
     return Measured(
         series=[found[track] for track in own],
         comparisons=[*against_baseline, *history],
         leading={each.other.id: each for each in leading},
         events=[event for track in counting for event in found[track].events],
         regressions=[each for track in counting for each in open_regressions(track.series, track.first_new)],
-        unpaired=[run for run in new_runs if run.current and run not in paired],
+        unpaired=[run for run in new_runs if run not in paired],
     )

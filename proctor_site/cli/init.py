@@ -33,7 +33,7 @@ _source_option = click.option(
 @_runs_option
 @click.pass_context
 def command(context: click.Context, runs: tuple[Path, ...]) -> None:
-    """Write a commented proctor-site.toml that gates on firm regressions. No file is ever overwritten."""
+    """Write a commented proctor-site.toml that gates on confirmed regressions. No file is ever overwritten."""
     if context.invoked_subcommand:
         if runs:
             raise click.UsageError("--runs goes after `pages` or `vercel`.")

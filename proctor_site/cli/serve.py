@@ -15,10 +15,10 @@ import click
 from proctor_site import wording
 from proctor_site.cli.options import PATH, config_option, skip_invalid_option
 from proctor_site.cli.terminal import print_line
+from proctor_site.config.sources import source_paths
 from proctor_site.serve.builder import Builder
 from proctor_site.serve.changes import look, wait_for_change
 from proctor_site.serve.server import SiteServer, State, serving
-from proctor_site.serve.sources import source_paths
 
 
 @click.command("serve")

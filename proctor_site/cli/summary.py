@@ -20,17 +20,19 @@ def print_report(report: Report) -> None:
         if suite.runs:
             print_heading(wording.shortened(suite.name, 100))
             print_table(_rows(suite, wide), text_columns=2)
-    for heading, findings in (("What changed", report.changes), ("Findings", report.findings)):
-        print_list(heading, [f"{each.suite}: {each.sentence}" for each in findings], _MOST_ITEMS)
+            print_list("", [str(each.sentence) for each in suite.advice])
+    print_list("Findings", [f"{each.suite}: {each.sentence}" for each in report.findings], _MOST_ITEMS)
+    # Last, beside the verdict that rests on it.
+    print_list("What changed", [str(each.sentence) for each in report.changes], _MOST_ITEMS)
     for skipped in report.skipped:
         print_warning(f"Skipped {skipped.file}: {skipped.problem}")
     for warning in report.warnings:
         print_warning(warning)
     gate = report.gate
     print_heading(f"{gate.title}.", gate.summary, "red" if not gate.passed else "green" if gate.evaluated else "yellow")
-    print_list("", [str(reason.sentence) for reason in gate.reasons])
+    print_list("", [str(reason.sentence) for reason in gate.reasons if not reason.in_changes])
     if gate.accept_line:
-        print_line(f"To accept these cases, add this under [gate] in the config, and say why:\n{gate.accept_line}\n")
+        print_line(f"To accept these changes, add this under [gate] in the config, and say why:\n{gate.accept_line}\n")
 
 
 def _rows(suite: SuiteReport, wide: bool) -> list[dict[str, Cell]]:

@@ -1,18 +1,19 @@
 """The checks of a config that need the runs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
 from proctor_site.config.file import BUILT_IN_CONDITIONS
 from proctor_site.config.schema import GRADER, Config
 from proctor_site.config.selectors import idle_selectors
 from proctor_site.errors import ProctorError, suggest
-from proctor_site.model.grades import Status
+from proctor_site.model.inputs import Inputs
 from proctor_site.model.runs import Run
 
 
-def check_against_runs(config: Config, runs: Sequence[Run]) -> Iterator[str]:
+def check_against_runs(config: Config, inputs: Inputs) -> Iterator[str]:
     """Yields warnings, and raises for a misspelling that would fail every build."""
+    runs = inputs.runs
     suites = {run.suite for run in runs}
     for name, suite in config.suites.items():
         if name not in suites:
@@ -21,27 +22,23 @@ def check_against_runs(config: Config, runs: Sequence[Run]) -> Iterator[str]:
         if suite.normalizers and not suite.graders:
             yield f"Suite '{name}' has normalizers but no graders, so the device's verdicts stand."
         if named := [key for key in suite.conditions if key not in BUILT_IN_CONDITIONS]:
-            _check_ratio_names(name, named, [run for run in runs if run.suite == name], bool(suite.graders))
+            _check_names(name, named, [run for run in runs if run.suite == name], inputs.graders.get(name, {}))
     yield from idle_selectors("gate.ignore", config.gate.ignore, runs)
     yield from idle_selectors("gate.accept", config.gate.accept, runs)
 
 
-def _check_ratio_names(suite: str, names: list[str], runs: list[Run], regraded: bool) -> None:
+def _check_names(suite: str, names: list[str], runs: list[Run], graded_here: Collection[str]) -> None:
     results = {result for run in runs for case in run.cases for each in case.attempts for result in each.graders}
     ratios = {name for result in results for name, _ in result.ratios}
     valid = [*BUILT_IN_CONDITIONS, *ratios]
     # Where a grader may simply have had nothing to count, the ratio is undefined rather than unknown.
-    knowable = bool(ratios) or (bool(results) and not regraded)
-    graders = {result.name for result in results}
+    knowable = bool(ratios) or (bool(results) and not graded_here)
+    graders = {*graded_here, *(result.name for result in results)}
     for name in names:
         if name.startswith(GRADER):
-            if (
-                graders
-                and (grader := name.removeprefix(GRADER)) not in graders
-                and any(not r.here or r.status is not Status.FAILED for r in results)
-            ):
+            if graders and (grader := name.removeprefix(GRADER)) not in graders:
                 raise ProctorError(
-                    f"no run has the grader '{grader}' of `suites.{suite}.pass_when`. {suggest(grader, graders)}"
+                    f"unknown grader '{grader}' in `suites.{suite}.pass_when`. {suggest(grader, graders)}"
                 )
         elif name not in ratios and (knowable or get_close_matches(name, valid, 1, 0.75)):
             raise ProctorError(f"unknown key '{name}' in `suites.{suite}.pass_when`. {suggest(name, valid)}")

@@ -27,11 +27,14 @@ class Failure(Struct, frozen=True):
 
 
 class Reason(Struct, frozen=True):
-    """Why the gate failed. `accept` has the entries of `[gate] accept`, in TOML, that would let it pass."""
+    """Why the gate failed. `accept` has the entries of `[gate] accept`, in TOML, that would let it pass.
+
+    One that is `in_changes` is an event, which the report's `changes` tell too.
+    """
 
     sentence: Sentence
     accept: tuple[str, ...] = ()
-    event: Event | None = None
+    in_changes: bool = False
 
     def __str__(self) -> str:
         remedy = f" To accept this, add under [gate]: accept = [{', '.join(self.accept)}]" if self.accept else ""

@@ -1,12 +1,14 @@
-"""The run folders as they were at a commit, without touching the work tree or the index."""
+"""The run folders and the config as they were at a commit, without touching the work tree or the index."""
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from proctor_site import git
+from proctor_site.config.file import load_config
+from proctor_site.config.sources import grading_paths
 from proctor_site.errors import ProctorError
 
 # How git's file modes begin.
@@ -26,6 +28,45 @@ def snapshot(ref: str, paths: Sequence[Path]) -> Iterator[list[Path]]:
                 links = _copy(repository, commit, each, target)
                 wanted += [link for link in links if link.is_relative_to(repository) and link not in wanted]
         yield [copy for copy in copies if copy.exists()]
+
+
+@contextmanager
+def earlier_config(ref: str, config_file: Path) -> Iterator[Path | None]:
+    """Where a copy of the config at `ref` is, or would be, among the files that it names. None if none has changed."""
+    config_file = config_file.resolve()
+    top = git.ask("rev-parse", "--show-toplevel", folder=config_file.parent)
+    if top is None or git.ask("rev-parse", "--verify", "--end-of-options", ref, folder=config_file.parent) is None:
+        yield None
+        return
+    repository = Path(top).resolve()
+    with TemporaryDirectory(prefix="proctor-site-config-") as temporary:
+        commit, target = _commit(repository, ref), Path(temporary).resolve()
+        _copy(repository, commit, config_file, target)
+        earlier = target / config_file.relative_to(repository)
+        named = (
+            {config_file}
+            | _grading_files(config_file, repository)
+            | {repository / each.relative_to(target) for each in _grading_files(earlier, target)}
+        )
+        # A schema refers to others beside it.
+        named |= {each for file in named if file.suffix == ".json" for each in file.parent.glob("*.json")}
+        for file in named:
+            _copy(repository, commit, file, target)
+        changed = any(_content(file) != _content(target / file.relative_to(repository)) for file in named)
+        yield earlier if changed else None
+
+
+def _grading_files(config_file: Path, root: Path) -> set[Path]:
+    with suppress(ProctorError):
+        paths = (Path(os.path.normpath(each)) for each in grading_paths(load_config(config_file)))
+        return {path for path in paths if path.is_relative_to(root) and path.suffix and len(path.name) < 200}
+    return set()
+
+
+def _content(path: Path) -> bytes | None:
+    with suppress(OSError, ValueError):
+        return path.read_bytes().replace(b"\r\n", b"\n")
+    return None
 
 
 def _repository_of(path: Path) -> Path:

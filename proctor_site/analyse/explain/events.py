@@ -1,17 +1,15 @@
 """Events in words. Several of one kind that came with one update share a sentence."""
 
 from collections.abc import Sequence
-from typing import get_args
 
 from proctor_site import wording
 from proctor_site.analyse.events.tracks import is_fixed
 from proctor_site.analyse.explain.phrases import Part, day, describe_update, listed, out_of, say
-from proctor_site.model.events import Event, EventCase, EventKind
+from proctor_site.model.events import Event, EventCase
 from proctor_site.model.grades import Ratio
 from proctor_site.model.sentences import Sentence, Span
 from proctor_site.text.answer_forms import answer_form
 
-KINDS: tuple[EventKind, ...] = get_args(EventKind)
 _SHAPES = {
     ("fenced", True): "now {wraps} {its} {answers} in a code fence",
     ("fenced", False): "no longer {wraps} {its} {answers} in a code fence",
@@ -20,11 +18,6 @@ _SHAPES = {
     ("prose", True): "now {replies} in sentences",
     ("prose", False): "no longer {replies} in sentences",
 }
-
-
-def importance(event: Event) -> tuple[bool, bool, int, float]:
-    start = event.since.when.timestamp() if event.since.when else 0
-    return not event.open, not event.confirmed, KINDS.index(event.kind), -start
 
 
 def told(events: Sequence[Event], with_suite: bool = False, same_update: bool = False) -> Sentence:

@@ -34,7 +34,7 @@ def explain_gate(
         *plugin_reasons(inputs.faults),
         *run_reasons(failures, measured.leading, config),
         *(missing_reason(index, config) for index in missing),
-        *([Reason(say("No run was judged, and the gate fails on ", "not-evaluated", "."))] if unjudged else []),
+        *([Reason(say("No run was judged, and fail_on has not-evaluated."))] if unjudged else []),
     )
     with_suite = len({run.run.suite for run in runs}) > 1
     other_kinds = [kind for kind, found in {"plugin": inputs.faults, "require": missing}.items() if found]
@@ -46,5 +46,5 @@ def explain_gate(
     # The first sentence is the verdict's reason.
     missed = any(each.kind == "condition" for each in failures) or not evaluated
     sentences = [*failing, *met, *changes] if missed else [*failing, *changes, *met]
-    sentences += [*inputs.notices, *headline.unchecked(runs, measured), headline.totals(runs, inputs)]
+    sentences += [*inputs.notices, *headline.unchecked(runs, measured), headline.totals(runs)]
     return Gate(not reasons, tuple(filter(None, sentences)), reasons, config.fail_on, evaluated)

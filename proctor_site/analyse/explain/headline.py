@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from proctor_site import wording
+from proctor_site.analyse.events.updates import by_update
 from proctor_site.analyse.explain.events import cause_in_brief, what_happened
-from proctor_site.analyse.explain.news import by_update
 from proctor_site.analyse.explain.phrases import day, run_in_full
 from proctor_site.analyse.yardstick import Measured
 from proctor_site.config.schema import GateConfig
@@ -27,6 +27,14 @@ _FAILS_ON = {
     "require": "a required run that is missing",
     "not-graded": "ungraded cases",
     "removed-case": "removed cases",
+}
+_IN_BRIEF = {
+    "broke": "more broken cases",
+    "unanswered": "more failed requests",
+    "slower": "slower runs",
+    "format": "changes of format",
+    "fixed": "fixed cases",
+    "faster": "faster runs",
 }
 _MOST_EVENTS = 3
 
@@ -60,7 +68,7 @@ def _event_sentences(events: Sequence[Event], with_suite: bool, note: str) -> It
         cause = "at the same time" if index else cause_in_brief(same)
         yield f"{what_happened(same, with_suite)} {cause}{'' if same[0].kind in ('fixed', 'faster') else note}."
     if rest := groups[_MOST_EVENTS:]:
-        yield f"There {_verb(len(rest), 'is', 'are')} {wording.count(len(rest), 'more change')}."
+        yield f"There are also {wording.listed(list(dict.fromkeys(_IN_BRIEF[same[0].kind] for _, same in rest)))}."
 
 
 def conditions(runs: Sequence[RunReport], inputs: Inputs, config: GateConfig) -> str:
@@ -84,7 +92,7 @@ def conditions(runs: Sequence[RunReport], inputs: Inputs, config: GateConfig) ->
     return summary
 
 
-def totals(runs: Sequence[RunReport], inputs: Inputs) -> str:
+def totals(runs: Sequence[RunReport]) -> str:
     current = [run for run in runs if run.current]
     cases = {(run.run.suite, key) for run in current for key in run.cases}
     failing = {(run.run.suite, key) for run in current for key, c in run.cases.items() if c.status is Status.FAILED}
@@ -99,7 +107,6 @@ def totals(runs: Sequence[RunReport], inputs: Inputs) -> str:
         f"{ungraded:,} of {wording.count(results, 'result')} {_verb(ungraded, 'is', 'are')} not graded": ungraded,
         f"{unanswered:,} of {wording.count(requests, 'request')} got no answer": unanswered,
         f"{wording.count(ungated, 'failing run is', 'failing runs are')} not gated": ungated,
-        f"{wording.count(len(inputs.skipped), 'invalid file was', 'invalid files were')} skipped": inputs.skipped,
     }
     true = [fact for fact, holds in facts.items() if holds]
     return f"{wording.listed(true)}." if true else ""

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from msgspec.structs import replace
-
 from proctor_site import wording
 from proctor_site.analyse.events.finder import RECENT
-from proctor_site.analyse.explain.events import importance, told
+from proctor_site.analyse.events.updates import by_update, is_accepted
+from proctor_site.analyse.explain.events import told
 from proctor_site.analyse.explain.phrases import case_links, day, describe_update, listed, run_in_full, run_link, say
 from proctor_site.model.comparisons import Comparison, Series
-from proctor_site.model.events import Event, EventCase
-from proctor_site.model.grades import Ratio
+from proctor_site.model.events import Event
 from proctor_site.model.groups import grouped
 from proctor_site.model.sentences import Finding, Sentence, Span
 
@@ -24,7 +22,7 @@ def news(events: Sequence[Event], leading: Mapping[str, Comparison], all_series:
     for update in updates:
         for index, same in enumerate(update):
             first = same[0]
-            kind = "accepted" if _is_accepted(first) else first.kind if first.confirmed else "suspected"
+            kind = "accepted" if is_accepted(first) else first.kind if first.confirmed else "suspected"
             tone = _TONES.get(first.kind, "warning") if first.confirmed else "warning" * (first.kind != "fixed")
             sentence = told(same, with_suite, same_update=bool(index and first.cause))
             yield Finding(kind, tone if tone and first.open else "neutral", first.suite, sentence)
@@ -33,45 +31,6 @@ def news(events: Sequence[Event], leading: Mapping[str, Comparison], all_series:
     if current:
         sentence = _noise(current, events, all_series, anything_else=bool(updates))
         yield Finding("noise", "neutral", current[0].other.run.suite, sentence)
-
-
-def by_update(events: Sequence[Event]) -> list[list[list[Event]]]:
-    """The events that belong on the overview: by update, and within one by what they say. The most important first."""
-    updates: list[list[Event]] = []
-    for event in sorted((part for each in events for part in _worth_telling(each)), key=importance):
-        if same := next((each for each in updates if _one_update(each[0], event)), None):
-            same.append(event)
-        else:
-            updates.append([event])
-    alike = (grouped(update, lambda e: (e.kind, e.certainty, e.shape, e.open, _is_accepted(e))) for update in updates)
-    return [list(groups.values()) for groups in alike]
-
-
-def _worth_telling(event: Event) -> Iterator[Event]:
-    if event.kind != "broke":
-        yield from [event] if event.recent else []
-        return
-    still_broken = [case for case in event.cases if case.open]
-    accepted = [case for case in event.cases if case.accepted is not None]
-    yield from (_about(event, cases) for cases in (still_broken, accepted) if cases)
-    if event.recent and not (still_broken or accepted):
-        yield event
-
-
-def _about(event: Event, cases: Sequence[EventCase]) -> Event:
-    before, after = (sum(side, Ratio(0, 0)) for side in zip(*((c.before, c.after) for c in cases), strict=True))
-    return replace(event, cases=tuple(cases), before=before, after=after, open=cases[0].open)
-
-
-def _is_accepted(event: Event) -> bool:
-    return event.accepted is not None or any(case.accepted is not None for case in event.cases)
-
-
-def _one_update(one: Event, other: Event) -> bool:
-    def night(event: Event) -> tuple[object, ...]:
-        return day(event.since.when), event.since.run.environment.device, bool(event.cause)
-
-    return bool(set(one.cause) & set(other.cause)) or night(one) == night(other)
 
 
 def _edits(comparisons: Sequence[Comparison], with_suite: bool) -> Iterator[Finding]:

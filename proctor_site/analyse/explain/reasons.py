@@ -3,10 +3,11 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from proctor_site import wording
 from proctor_site.analyse.compare.regressions import accepted_name
+from proctor_site.analyse.events.updates import by_update
 from proctor_site.analyse.explain.events import told
 from proctor_site.analyse.explain.phrases import case_links, day, listed, quoted, run_in_full, say, suite_link
 from proctor_site.config.schema import GateConfig
@@ -20,11 +21,8 @@ from proctor_site.model.report import Failure, Reason
 from proctor_site.model.sentences import Span
 
 _MOST_CASES = 10
+_NEW_GRADING = " The baseline's config and graders did not fail this."
 _ORDER = (
-    "broke",
-    "slower",
-    "format",
-    "idle grader",
     "regression",
     "firm-regression",
     "condition",
@@ -44,19 +42,15 @@ _CASE_WORDS = {
 
 def run_reasons(failures: Sequence[Failure], leading: Mapping[str, Comparison], config: GateConfig) -> Iterator[Reason]:
     by_name = sorted(failures, key=lambda each: wording.natural_order(str(run_in_full(each.run))))
-    by_kind = grouped(by_name, lambda each: each.kind)
-    for kind in _ORDER:
-        if kind == "idle grader":
-            yield from map(
-                _idle, grouped(by_kind.get(kind, []), lambda each: (each.run.run.suite, each.grader)).values()
-            )
-            continue
-        for each in by_kind.get(kind, []):
-            reason = _reason(each, leading.get(each.run.id), config)
-            yield replace(reason, sentence=say(reason.sentence, _NEW_GRADING)) if each.by_new_grading else reason
-
-
-_NEW_GRADING = " The baseline's config and graders did not fail this."
+    for by_new_grading, some in sorted(grouped(by_name, lambda each: each.by_new_grading).items()):
+        by_kind = grouped(some, lambda each: each.kind)
+        idle = grouped(by_kind.get("idle grader", []), lambda each: (each.run.run.suite, each.grader))
+        for reason in (
+            *_about_events([each for each in some if each.event]),
+            *map(_idle, idle.values()),
+            *(_reason(each, leading.get(each.run.id), config) for kind in _ORDER for each in by_kind.get(kind, [])),
+        ):
+            yield Reason(say(reason.sentence, _NEW_GRADING), reason.accept) if by_new_grading else reason
 
 
 def plugin_reasons(faults: Sequence[PluginFault]) -> Iterator[Reason]:
@@ -70,13 +64,22 @@ def missing_reason(index: int, config: GateConfig) -> Reason:
     return Reason(say("No current run matches ", Span(_toml(wanted), code=True), ", which the gate requires."))
 
 
+def _about_events(failures: Sequence[Failure]) -> Iterator[Reason]:
+    events = list(dict.fromkeys(each.event for each in failures if each.event))
+    for same in (same for update in by_update(events) for same in update if same[0].open):
+        moments = {(event.kind, event.certainty, event.since) for event in same}
+        about = (f for f in failures if f.event and (f.event.kind, f.event.certainty, f.event.since) in moments)
+        yield Reason(told(same, with_suite=True), tuple(e for each in about for e in _entries(each)), in_changes=True)
+
+
+def _entries(failure: Failure) -> tuple[str, ...]:
+    if failure.event and not failure.keys:
+        return (_toml({"event": failure.event.kind, "run": failure.event.since.id, "why": ""}),)
+    return tuple(_case_entry(failure.run, accepted_name(failure.holder or failure.run, key)) for key in failure.keys)
+
+
 def _reason(failure: Failure, comparison: Comparison | None, config: GateConfig) -> Reason:
     run, keys, holder = failure.run, failure.keys, failure.holder or failure.run
-    entries = tuple(_case_entry(run, accepted_name(holder, key)) for key in keys)
-    if event := failure.event:
-        if event.kind != "broke":
-            entries = (_toml({"event": event.kind, "run": event.since.id, "why": ""}),)
-        return Reason(told([event], with_suite=True), entries, event)
     if failure.kind == "condition":
         return _missed(run)
     if failure.kind == "min_answered":
@@ -89,7 +92,9 @@ def _reason(failure: Failure, comparison: Comparison | None, config: GateConfig)
     noun, rest = _CASE_WORDS[failure.kind]
     rest = rest or (" against the baseline" if comparison and comparison.kind == "baseline" else "")
     names = case_links(holder, keys, _MOST_CASES)
-    return Reason(say(run_in_full(run), f" has {wording.count(len(keys), noun)}{rest}: ", names, "."), entries)
+    return Reason(
+        say(run_in_full(run), f" has {wording.count(len(keys), noun)}{rest}: ", names, "."), _entries(failure)
+    )
 
 
 def _missed(run: RunReport) -> Reason:

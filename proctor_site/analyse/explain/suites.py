@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from proctor_site.analyse.explain.phrases import both_or_all
 from proctor_site.analyse.explain.verdicts import describe_conditions
-from proctor_site.analyse.runs.breakdowns import by_clean_up, by_field, by_reason
+from proctor_site.analyse.runs.breakdowns import by_clean_up, by_field, by_grader, by_reason
 from proctor_site.config.schema import SuiteConfig
 from proctor_site.model.figures import RunReport
 from proctor_site.model.runs import Case
@@ -47,10 +47,15 @@ def _breakdowns(runs: Sequence[RunReport]) -> tuple[Breakdown, ...]:
     fields = "Answers with the field right, of those in which it was checked. A rejected answer has no fields to check."
     clean_ups = "Answers that a normalizer changed or rejected, of all answers. The app would need the same clean-up."
     reasons = dict(pair for run in runs for pair in run.run.phrases).get("reasons", "Reviewers' reasons")
+    passed, decided = by_grader(runs)
     found = [
         Breakdown("Accuracy per field", fields, "Field", 1, by_field(runs)),
         Breakdown("Clean-up needed", clean_ups, "Normalizer", 0, by_clean_up(runs)),
         Breakdown(reasons, "Attempts with each reason, of all that were reviewed.", "Reason", 0, by_reason(runs)),
+        Breakdown("Passed per grader", "Answers that each grader passed, of those it decided.", "Grader", 1, passed),
+        Breakdown(
+            "Decided per grader", "Answers that a grader gave a verdict on, of those it saw.", "Grader", 1, decided
+        ),
     ]
     return tuple(_capped(each) for each in found if each.rows)
 

@@ -46,6 +46,17 @@ def by_field(runs: Sequence[RunReport]) -> Rows:
     return fields and fields | _tally(runs, _rejections)
 
 
+def by_grader(runs: Sequence[RunReport]) -> tuple[Rows, Rows]:
+    """The answers that each grader passed, of those that it decided; and those that it decided, where it left any."""
+    passed: Rows = defaultdict(dict)
+    decided: Rows = defaultdict(dict)
+    for run in runs:
+        for name, counts in run.figures.graders.items():
+            passed[name][run.id] = share = Ratio(counts.passed, counts.passed + counts.failed)
+            decided[name][run.id] = Ratio(share.denominator, share.denominator + counts.not_graded)
+    return dict(passed), {name: row for name, row in decided.items() if any(each.value != 1 for each in row.values())}
+
+
 def by_clean_up(runs: Sequence[RunReport]) -> Rows:
     return _shares(runs, _clean_ups, lambda attempt: attempt.output is not None or attempt.form is not None)
 

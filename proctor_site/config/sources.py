@@ -16,19 +16,21 @@ def source_paths(config_file: Path | None = None, runs: Sequence[Path] = ()) -> 
     # With a broken config, nothing else matters until it has been edited.
     with suppress(ProctorError):
         config = load_config(config_file)
-        written = [*(() if runs else config.runs), *config.plugins, config.custom_dir, config.logo]
+        written = [*(() if runs else config.runs), config.custom_dir, config.logo]
         sources += [config.folder / each for each in written if each is not None]
-        sources += _option_paths(config)
+        sources += grading_paths(config)
     # A review sheet is described by the TOML file beside it.
     return sources + [path.with_suffix(".toml") for path in sources[1:] if os.path.isfile(path)]  # noqa: PTH113
 
 
-def _option_paths(config: Config) -> Iterator[Path]:
-    """Any option may be a path. A folder counts only below the config's, because "/" or "" is usually just text."""
+def grading_paths(config: Config) -> Iterator[Path]:
+    """Plugin files, and any option that may be a path."""
+    yield from (config.folder / each for each in config.plugins)
     uses = [use for suite in config.suites.values() for use in (*suite.normalizers, *suite.graders)]
     tables = [use for use in (*uses, *config.renderers, *config.readers.values()) if isinstance(use, dict)]
     for text in _texts(tables):
         path = config.folder / text
+        # A folder counts only below the config's, because "/" or "" is usually just text.
         with suppress(OSError, ValueError):
             if not path.is_dir() or config.folder.resolve() in path.resolve().parents:
                 yield path
