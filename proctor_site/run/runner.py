@@ -56,7 +56,7 @@ def record(
         for doubt in doubts_about_sampling(suite, model.sampling):
             warn(doubt)
         folder = _output_folder(settings, config)
-        with open_journal(folder, [suite, model.identity], fresh=settings.fresh) as journal:
+        with open_journal(folder, [suite.identity, model.identity], fresh=settings.fresh) as journal:
             runs = gather_runs(suite, model, settings.pacing, journal, progress, inform)
             verdicts = [examiner.verdict(run) for run in runs]
             return [_written(run, reasons, folder) for run, reasons in verdicts]

@@ -60,6 +60,19 @@ class Suite(Struct, frozen=True, kw_only=True):
     repeat: int
     sampling: Sampling
 
+    @property
+    def identity(self) -> object:
+        """An unfinished run is found again by this, so its keys and their order must never change."""
+        steps = {"normalizers": self.grading.normalizers, "graders": self.grading.graders, "device_graders": True}
+        return {
+            "name": self.name,
+            "prompts": self.prompts,
+            "cases": [{"id": case.id, "input": case.input, "expected": case.expected} for case in self.cases],
+            "grading": {**steps, "pass_when": self.grading.pass_when, "publish": "everything"},
+            "repeat": self.repeat,
+            "sampling": self.sampling,
+        }
+
 
 def load_suite(
     source: Path | Mapping[str, Any], settings: Settings, readers: Mapping[str, Reader], warn: Callable[[str], object]

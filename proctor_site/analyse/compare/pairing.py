@@ -61,6 +61,6 @@ def side_by_side(suite: SuiteReport, flaky: Mapping[str, frozenset[str]]) -> Ite
 
 def _flaky(series: Series, base: RunReport, other: RunReport) -> frozenset[str]:
     changed = {
-        case.key for event in series.events if event.since.id == other.id for case in event.cases if not event.shape
+        case.key for event in series.events if event.since.id == other.id for case in event.cases if not event.reshaped
     }
     return frozenset().union(*(series.flaky.get(run.id, ()) for run in (base, other))) - changed

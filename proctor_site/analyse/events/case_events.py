@@ -97,7 +97,7 @@ def _event(
         before=sum((case.before for case in cases), Ratio(0, 0)),
         after=sum((case.after for case in cases), Ratio(0, 0)),
         open=any(case.open for case in cases),
-        shape=shape,
+        reshaped=shape,
         attempts_needed=max(filter(None, needed), default=None),
     )
 

@@ -25,7 +25,7 @@ def by_update(events: Sequence[Event]) -> list[list[list[Event]]]:
             same.append(event)
         else:
             updates.append([event])
-    alike = (grouped(update, lambda e: (e.kind, e.certainty, e.shape, e.open, is_accepted(e))) for update in updates)
+    alike = (grouped(update, lambda e: (e.kind, e.certainty, e.reshaped, e.open, is_accepted(e))) for update in updates)
     return [list(groups.values()) for groups in alike]
 
 

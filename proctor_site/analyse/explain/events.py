@@ -36,7 +36,7 @@ def what_happened(events: Sequence[Event], with_suite: bool) -> Sentence:
         verb = "broke" if first.kind == "broke" else "was fixed" if number == 1 else "were fixed"
         doubtful = "may have broken" if first.kind == "broke" else "may have been fixed"
         return say(f"{wording.count(number, 'case')} {verb if first.confirmed else doubtful} on ", where)
-    if first.shape:
+    if first.reshaped:
         cases = (case.latest.cases[case.key] for event in events for case in event.cases)
         structured = all(any((form := answer_form(a)) and form.structured for a in case.attempts) for case in cases)
         words = {
@@ -44,7 +44,7 @@ def what_happened(events: Sequence[Event], with_suite: bool) -> Sentence:
             "replies": "replies" if one else "reply",
             "its": "its" if one else "their",
         }
-        return say(where, " ", _SHAPES[first.shape].format(**words, answers="JSON" if structured else "answers"))
+        return say(where, " ", _SHAPES[first.reshaped].format(**words, answers="JSON" if structured else "answers"))
     if first.kind == "unanswered":
         return say("More requests fail on ", where)
     factors = sorted(max(each.latency_ms) / min(each.latency_ms) for each in events if each.latency_ms)

@@ -78,7 +78,7 @@ def _noise(
         return say(opening, ".")
     busiest = max(comparisons, key=lambda each: sum(each.flips))
     flipped = Span(f"{len(flips):,} of {wording.count(len(cases), 'case')} flipped", busiest.page)
-    return say(f"{opening}. ", flipped, f" since {since}, no more than chance explains.")
+    return say(f"{opening}. ", flipped, f" since {since}, which chance can explain.")
 
 
 def _harmless_update(events: Sequence[Event], all_series: Sequence[Series]) -> str:
