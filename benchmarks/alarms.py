@@ -10,6 +10,7 @@ from functools import partial
 
 from benchmarks.histories import FIRST_NIGHT, History
 from proctor_site import Event
+from proctor_site.analyse.events.updates import by_update
 from proctor_site.analyse.gate import failures
 from proctor_site.analyse.runs.reports import report_runs
 from proctor_site.analyse.yardstick import measure
@@ -92,13 +93,13 @@ SCENARIOS = (
 
 
 def trial(scenario: Scenario, seed: int) -> set[str]:
-    """The gates that are red, and "counts" if the trial does."""
+    """The gates that are red, "counts" if the trial does, and "told" if the overview has any event."""
     history = scenario.histories[seed % len(scenario.histories)]
     runs = report_runs(Inputs(runs=tuple(history.runs(seed))), Config(), FIRST_NIGHT + timedelta(history.nights))
     measured = measure(runs, None, ())
     red: set[str] = {gate for gate in GATES if any(failures(runs, measured, GateConfig(fail_on=(gate,))))}
     counts = any(scenario.found(e, history) for e in measured.events) if scenario.found else scenario.gate in red
-    return red | {"counts"} if counts else red
+    return red | {word for word, holds in {"counts": counts, "told": by_update(measured.events)}.items() if holds}
 
 
 def main() -> None:
@@ -108,14 +109,16 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="of the first trial")
     arguments = parser.parse_args()
     beside = ("suspected-regression", "firm-regression", "regression")
-    print(f"| History | Result | Target | {' | '.join(f'`{gate}` red' for gate in beside)} |\n{'|---' * 6}|")
+    print(
+        f"| History | Result | Target | Any event | {' | '.join(f'`{gate}` red' for gate in beside)} |\n{'|---' * 7}|"
+    )
     seeds = range(arguments.seed, arguments.seed + arguments.trials)
     with ProcessPoolExecutor() as pool:
         for each in SCENARIOS:
             if arguments.words and not any(word in each.name for word in arguments.words):
                 continue
             counts = Counter(word for words in pool.map(partial(trial, each), seeds, chunksize=50) for word in words)
-            shares = [f"{counts[word] / len(seeds):.1%}" for word in ("counts", *beside)]
+            shares = [f"{counts[word] / len(seeds):.1%}" for word in ("counts", "told", *beside)]
             target = "" if each.target is None else f"{'≥' if each.found else '≤'} {each.target:.0%}"
             result = f"{'found' if each.found else 'red'} in {shares[0]}"
             print(f"| {each.name} | {result} | {target} | {' | '.join(shares[1:])} |", flush=True)

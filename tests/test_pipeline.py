@@ -104,7 +104,7 @@ def test_file_order_never_changes_the_site_and_counts_add_up(runs, random):
         assert each.figures.requests.denominator == sum(len(case.attempts) for case in each.run.cases)
     for each in report.comparisons:
         unpaired = [c for c in each.changes if c.change in ("added", "removed", "edited", "not-comparable")]
-        assert each.paired + len(unpaired) == len(each.base.cases.keys() | each.other.cases.keys())
+        assert each.paired + len(unpaired) == len({*each.other.cases, *(() if each.other.partial else each.base.cases)})
 
 
 class Markup(HTMLParser):

@@ -81,7 +81,9 @@ def test_drift(tmp_path, name):
     )
 
 
-@pytest.mark.parametrize(("broken", "words"), [(0, "Too few cases"), (5, "Too few cases"), (6, "enough evidence")])
+@pytest.mark.parametrize(
+    ("broken", "words"), [(0, "Too few cases"), (5, "leans towards fewer"), (6, "enough evidence")]
+)
 def test_evidence_takes_six_flips(tmp_path, broken, words):
     runs = [on_day(day, {f"c{n}": FAIL if n < bad else PASS for n in range(20)}) for day, bad in [(1, 0), (2, broken)]]
     assert words in build_site(tmp_path, *runs).report.comparisons[0].evidence
@@ -110,13 +112,14 @@ def test_better_but_slower_names_no_winner(tmp_path):
     runs = on_day(1, [make_case("a", FAIL, latency_ms=100)]), on_day(2, [make_case("a", PASS, latency_ms=900)])
     trade_off = build_site(tmp_path, *runs).report.comparisons[0].trade_off
     assert trade_off.startswith("A trade-off, with no winner")
-    assert "but is slower (p50 100 → 900 ms)" in trade_off
+    assert "but is 9.0 times slower (p50 100 → 900 ms)" in trade_off
 
 
 def test_the_overview_opens_with_the_update_and_warns_of_two_at_once(tmp_path):
     old = on_day(1, {"a": PASS, "b": PASS}, model="nano-v3")
     site = build_site(tmp_path, old, on_day(2, {"a": FAIL, "b": FAIL}, model="nano-v4-fast"))
-    assert "After the model went from nano-v3 to nano-v4-fast, 2 cases regressed" in site.text()
+    assert "2 cases may have broken" in site.text()
+    assert "when the model went from nano-v3 to nano-v4-fast" in site.text()
     assert site.text().index("What changed") < site.text().index("Findings")
     assert [(each["label"], each["current"]) for each in site.json["variants"]] == [
         ("nano-v3", False),
@@ -134,9 +137,9 @@ def test_a_case_that_failed_on_and_off_is_marked(tmp_path):
     assert not changes_of(build_site(tmp_path / "2", *nights(PASS, PASS, FAIL)))["a"]["onAndOff"]
 
 
-def test_two_phones_of_one_model_suggest_series_by(tmp_path):
+def test_going_back_to_a_version_is_warned_of(tmp_path):
     runs = [on_day(day, {"a": PASS}, os=f"OS {day % 2}") for day in (1, 2, 3)]
-    assert "series_by" in build_site(tmp_path, *runs).report.warnings[0]
+    assert "two phones" in build_site(tmp_path, *runs).report.warnings[0]
     report = build_site(tmp_path, config="series_by = ['suite', 'prompt', 'os']").report
     assert (len(report.series), len(report.suites[0].rows), report.warnings) == (2, 2, ())
 
@@ -174,8 +177,7 @@ def test_compare_in_the_terminal(project):
 def test_a_night_without_the_model_is_no_update_and_hides_no_change(tmp_path):
     downloading = on_day(2, {"a": None}, model=None) | {"availability": "Downloading"}
     site = build_site(tmp_path, on_day(1, {"a": PASS}, model="m1"), downloading, on_day(3, {"a": FAIL}, model="m2"))
-    (change,) = site.report.changes
-    assert str(change.sentence).startswith("After the model went from m1 to m2, 1 case regressed")
+    assert [(each.kind, [what.after for what in each.cause]) for each in site.report.events] == [("broke", ["m2"])]
     assert [[each.before for each in update] for update in site.report.series[0].updates.values()] == [["m1"]]
     assert [each["changes"][0]["change"] for each in site.json["comparisons"]] == ["not-comparable"] * 2
     assert "unknown model" not in site.text()
@@ -184,13 +186,12 @@ def test_a_night_without_the_model_is_no_update_and_hides_no_change(tmp_path):
 @pytest.mark.parametrize(
     ("later", "words"),
     [
-        (make_case("a", PASS, latency_ms=5000), "this run is slower (p50 100 → 5,000 ms)."),
-        (make_case("a", ["yes", None, None]), "this run answers fewer of its requests (3/3 → 1/3)."),
+        (make_case("a", PASS, latency_ms=5000), "this run is 50.0 times slower (p50 100 → 5,000 ms)."),
+        (make_case("a", ["yes", None, None]), "this run answers less often (2 of 3 requests failed, against 0 of 3)."),
     ],
 )
-def test_a_change_that_flips_no_case_is_still_news(tmp_path, later, words):
-    (change,) = build_site(tmp_path, on_day(1, {"a": PASS}), on_day(2, [later])).report.changes
-    assert (change.kind, words in str(change.sentence)) == ("changed", True)
+def test_a_comparison_tells_a_change_that_flips_no_case(tmp_path, later, words):
+    assert words in build_site(tmp_path, on_day(1, {"a": PASS}), on_day(2, [later])).report.comparisons[0].movement
 
 
 def test_an_edited_case_that_still_fails_flatters_nothing(tmp_path):

@@ -58,4 +58,5 @@ def test_neither_a_device_pass_nor_negating_nor_the_config_hides_it(tmp_path, es
 def test_declining_to_grade_is_no_fault(tmp_path):
     plugin = registering("graders", "mine", "lambda: lambda answer: Grade.not_graded('no opinion')")
     report = built(tmp_path, plugin, 'graders = ["mine"]').report
-    assert (report.faults, report.gate.passed) == ((), True)
+    assert report.faults == ()
+    assert ["decided none" in str(reason) for reason in report.gate.reasons] == [True]

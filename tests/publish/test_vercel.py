@@ -36,7 +36,7 @@ def offline(command, installer):
 
 
 def set_up(project):
-    write_runs(project / "proctor-results", run_on(1), run_on(2, office="no"))
+    write_runs(project / "proctor-results", *map(run_on, range(1, 8)), run_on(8, office="no"), run_on(9, office="no"))
     assert proctor("init", "vercel", "--source", SOURCE).exit_code == 0
 
 

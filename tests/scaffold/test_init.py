@@ -8,6 +8,7 @@ import yaml
 
 from proctor_site.testing import make_run, write_runs
 from support.commands import proctor
+from support.series import FAIL, PASS, nights
 
 SOURCE = "https://git.example.org/tools/proctor-site.git@v1"
 WORKFLOW = ".github/workflows/proctor-site.yml"
@@ -21,11 +22,12 @@ def steps_of(workflow):
     return yaml.safe_load(workflow.read_text())["jobs"]["report"]["steps"]
 
 
-@pytest.mark.parametrize(("later", "exit_code"), [(["no", "no"], 1), (["yes", "no"], 0)])
-def test_the_config_gates_on_firm_regressions_only(project, later, exit_code):
-    before = make_run({"a": ["yes", "yes"]})
-    after = make_run({"a": later}, started_at="2026-02-01T12:00:00Z", suite_passed=True)
-    write_runs(project / "evals", before, after)
+@pytest.mark.parametrize(
+    ("results", "exit_code"),
+    [([*[PASS] * 7, FAIL, FAIL], 1), ([PASS, FAIL], 0), ([["yes", None, None]], 1)],
+)
+def test_the_config_gates_on_confirmed_regressions_and_failed_requests(project, results, exit_code):
+    write_runs(project / "evals", *nights(*results))
     assert proctor("init", "--runs", project / "evals").exit_code == 0
     assert tomllib.loads((project / "proctor-site.toml").read_text())["runs"] == ["evals"]
     assert proctor("check").exit_code == exit_code
@@ -62,7 +64,7 @@ def test_nothing_is_overwritten(project, arguments, existing):
 @pytest.mark.parametrize(("host", "step"), [("pages", "Settings > Pages"), ("vercel", "Root Directory")])
 def test_a_host_gets_a_config_and_the_remaining_steps(project, host, step):
     result = proctor("init", host, "--source", SOURCE)
-    assert "firm-regression" in (project / "proctor-site.toml").read_text()
+    assert "confirmed-regression" in (project / "proctor-site.toml").read_text()
     assert step in result.stdout
     assert "Put run files in proctor-results" in result.stdout
     assert not result.stderr

@@ -17,6 +17,8 @@ from proctor_site.text.answer_forms import answer_shape
 _SHAPES: tuple[Shape, ...] = ("fenced", "structured", "prose")
 # Passing so many attempts in a row would be this unlikely if the case were still broken.
 _RECOVERED = 0.003
+# A fall (False) or a rise (True) that this many runs have not confirmed is left to the noise.
+_RUNS_IN_DOUBT = {False: 8, True: 3}
 
 Moved = tuple[Weighed, Shift]
 
@@ -62,7 +64,7 @@ def _by_moment(weighed: Sequence[Weighed]) -> dict[tuple[int, bool, bool], list[
 
 
 def _is_live(weighed: Weighed, shift: Shift) -> bool:
-    latest = shift is weighed.shifts[-1] and len(weighed.course.steps) - shift.at <= 10
+    latest = shift is weighed.shifts[-1] and len(weighed.course.steps) - shift.at <= _RUNS_IN_DOUBT[shift.rose]
     return latest and _still_holds(weighed, shift)
 
 

@@ -45,7 +45,13 @@ def test_text_from_a_run_mentions_links_and_loads_nothing(tmp_path, text):
 def test_the_comment_has_the_verdict_the_change_the_table_and_deep_links(tmp_path):
     site = build_site(tmp_path, *nights(PASS, FAIL), site_url=URL.rstrip("/"), fail_on=["regression"])
     comment = site.text("pr-comment.md")
-    for expected in ("**Failed.**", "1 case regressed", "| Variant |", f"({URL}cases/suite/a.html)", "accept = ["):
+    for expected in (
+        "**Failed.**",
+        "1 case may have broken",
+        "| Variant |",
+        f"({URL}cases/suite/a.html)",
+        "accept = [",
+    ):
         assert expected in comment
     assert '<meta name="robots" content="noindex">' in site.text("cases/suite/a.html")
     site = build_site(tmp_path)

@@ -114,7 +114,8 @@ def test_reasons_are_tallied_per_variant_and_prompt(tmp_path):
     }
     rows = [f"c{n},5,4,3,2,,{DONE},{prompt},{why}" for prompt in reasons for n, why in enumerate(reasons[prompt])]
     report = report_of(tmp_path, sheet(*rows, more=",prompt_version,unsupported_answer_reason"))
-    (tally,) = report.suites[0].breakdowns
+    tally = report.suites[0].breakdowns[0]
+    assert tally.title == "Reasons for unsupported answers"
     runs = sorted(report.runs, key=lambda run: run.run.prompt_version)
     assert {reason: [counts[run.id].numerator for run in runs] for reason, counts in tally.rows.items()} == {
         "contradiction": [2, 1],
