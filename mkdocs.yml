@@ -16,6 +16,7 @@ nav:
   - Sample: samples.md
   - Report:
       - the-report.md
+      - events.md
       - gate.md
       - statistics.md
   - Runs:

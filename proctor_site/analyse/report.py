@@ -9,7 +9,7 @@ from proctor_site.analyse.compare import pairing
 from proctor_site.analyse.events.updates import importance
 from proctor_site.analyse.explain.advice import advice
 from proctor_site.analyse.explain.comparisons import explain_comparison
-from proctor_site.analyse.explain.events import told
+from proctor_site.analyse.explain.events import Scope, scope_of, told
 from proctor_site.analyse.explain.findings import by_importance, suite_findings
 from proctor_site.analyse.explain.gate import explain_gate
 from proctor_site.analyse.explain.limits import limits
@@ -40,7 +40,7 @@ def analyse(
     runs = tuple(run for run in runs if not run.baseline_only or run in compared)
     regraded = as_graded_before and _new_failures((inputs, config), as_graded_before, now)
     gate = explain_gate(runs, measured, regraded, inputs, config.gate, now)
-    series = tuple(replace(each, events=_with_sentences(each.events)) for each in measured.series)
+    series = tuple(replace(each, events=_with_sentences(each.events, {})) for each in measured.series)
     series = tuple(sorted(series, key=lambda each: (natural_order(str(run_in_full(each.newest))), each.id)))
 
     suites, side_by_side = [], []
@@ -50,14 +50,14 @@ def analyse(
         broken = _broken(name, measured, config)
         suite = explain_suite(report_suite(by_suite[name], inputs.graders.get(name, {}), broken), config.suite(name))
         comparisons = list(map(explain_comparison, pairing.side_by_side(suite, flaky)))
-        suites.append(replace(suite, findings=suite_findings(suite, comparisons), advice=tuple(advice(suite))))
+        suites.append(replace(suite, findings=suite_findings(suite, comparisons, flaky), advice=tuple(advice(suite))))
         side_by_side += comparisons
 
     return Report(
         title=config.title,
         site=site,
         gate=gate,
-        events=_with_sentences(sorted(measured.events, key=importance), with_suite=len(suites) > 1),
+        events=_with_sentences(sorted(measured.events, key=importance), scope_of(runs)),
         changes=tuple(news(measured.events, measured.leading, series)),
         findings=by_importance([finding for suite in suites for finding in suite.findings]),
         suites=tuple(suites),
@@ -99,8 +99,8 @@ def _new_failures(new: tuple[Inputs, Config], old: tuple[Inputs, Config], now: d
     return failures_not_in(on_main(*old), on_main(*new))
 
 
-def _with_sentences(events: Sequence[Event], with_suite: bool = False) -> tuple[Event, ...]:
-    return tuple(replace(event, sentence=told([event], with_suite)) for event in events)
+def _with_sentences(events: Sequence[Event], scope: Scope) -> tuple[Event, ...]:
+    return tuple(replace(event, sentence=told([event], scope)) for event in events)
 
 
 def _broken(suite: str, measured: Measured, config: Config) -> set[str]:

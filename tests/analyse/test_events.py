@@ -53,6 +53,7 @@ def test_a_month_of_noise_gets_one_neutral_line(tmp_path):
     assert report.gate.passed
     assert [(each.kind, each.tone) for each in report.changes] == [("noise", "neutral")]
     assert "OS 1 to OS 2" in str(report.changes[0].sentence)
+    assert "disagreement" not in {each.kind for each in report.findings}
     assert not any("regressed" in case.flags for case in report.suites[0].cases)
 
 
@@ -225,7 +226,7 @@ def test_which_gates_are_red(project, results, red):
 def test_a_confirmed_event_that_is_not_gated_is_in_the_headline(tmp_path):
     gate = build_bare_site(tmp_path, *course(*[PASS] * 7, FAIL, updates=[7])).report.gate
     assert gate.passed
-    assert gate.summary.startswith("1 case broke on test-model (prompt v1) after an OS update (not gated).")
+    assert gate.summary.startswith("1 case broke on test-model after an OS update (not gated).")
 
 
 def test_accepting_a_slowdown_accepts_no_break_and_the_reverse(tmp_path):

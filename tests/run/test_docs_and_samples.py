@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from proctor_site import run_suite
+from proctor_site import build, run_suite
 from proctor_site.cli.run import command
 from proctor_site.plugin_host.options import parameters
 from proctor_site_backends import proctor_backends
@@ -54,3 +54,11 @@ def test_the_samples_have_four_current_variants_a_swap_and_both_verdicts():
     assert sorted(map(len, models.values())) == [1, 1, 1, 2]
     assert {file["summary"]["suitePassed"] for file in files} == {True, False}
     assert all(attempt["output"] is not None for file in files for attempt in attempts(file))
+
+
+def test_the_samples_are_quiet_until_the_swap():
+    swapped = [*(SAMPLES / "runs").glob("review-sentiment*Q8*")]
+    before = [path for path in swapped if "360M" in path.name]
+    assert (len(before), build(before, None).events) == (16, ())
+    breaks = [each for each in build(swapped, None).events if each.kind == "broke"]
+    assert {(each.certainty, *(what.what for what in each.cause)) for each in breaks} == {("confirmed", "model")}

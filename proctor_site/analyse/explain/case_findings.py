@@ -1,7 +1,7 @@
 """A sentence about a case that fails somewhere."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from proctor_site import wording
 from proctor_site.analyse.explain.phrases import Part, both_or_all, case_link, listed, quoted, run_link, say
@@ -13,14 +13,16 @@ from proctor_site.model.sentences import Finding, Sentence
 from proctor_site.model.suites import CaseReport, SuiteReport
 
 Result = tuple[RunReport, Case]
+# By run id, the cases that its series' history shows to vary by chance.
+Flaky = Mapping[str, frozenset[str]]
 _SHORT_ANSWER = 40
 
 
-def finding_kind(case: CaseReport) -> str | None:
+def finding_kind(case: CaseReport, flaky: Flaky) -> str | None:
     if "failing" not in case.flags:
         return None
     graded = [result for _, result in case.results if result.graded]
-    if all(result.passed for result in graded):
+    if all(result.passed or case.key in flaky.get(run.id, ()) for run, result in case.results if result.graded):
         return "flaky"
     if "different" in case.flags:
         return "disagreement"

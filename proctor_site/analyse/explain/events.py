@@ -1,14 +1,19 @@
 """Events in words. Several of one kind that came with one update share a sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from proctor_site import wording
 from proctor_site.analyse.events.tracks import is_fixed
 from proctor_site.analyse.explain.phrases import Part, day, describe_update, listed, out_of, say
 from proctor_site.model.events import Event, EventCase
+from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Ratio
+from proctor_site.model.groups import grouped
 from proctor_site.model.sentences import Sentence, Span
 from proctor_site.text.answer_forms import answer_form
+
+# By suite, whether it has several prompts.
+Scope = Mapping[str, bool]
 
 _SHAPES = {
     ("fenced", True): "now {wraps} {its} {answers} in a code fence",
@@ -20,16 +25,21 @@ _SHAPES = {
 }
 
 
-def told(events: Sequence[Event], with_suite: bool = False, same_update: bool = False) -> Sentence:
+def scope_of(runs: Iterable[RunReport]) -> Scope:
+    by_suite = grouped(runs, lambda run: run.run.suite)
+    return {suite: len({run.run.prompt_version for run in same}) > 1 for suite, same in by_suite.items()}
+
+
+def told(events: Sequence[Event], scope: Scope, same_update: bool = False) -> Sentence:
     """What happened, when and why, and how sure that is. `same_update` refers to the sentence before."""
     first = events[0]
     when = say("with the same update") if same_update else _when(events)
     doubt = "" if first.confirmed else f" Not confirmed: {remedy(events)}."
-    return say(what_happened(events, with_suite), _evidence(events), ", ", when, ".", doubt, _afterwards(events))
+    return say(what_happened(events, scope), _evidence(events), ", ", when, ".", doubt, _afterwards(events))
 
 
-def what_happened(events: Sequence[Event], with_suite: bool) -> Sentence:
-    first, places = events[0], _places(events, with_suite)
+def what_happened(events: Sequence[Event], scope: Scope) -> Sentence:
+    first, places = events[0], _places(events, scope)
     where, one = listed(places, 3), len(places) == 1
     if first.kind in ("broke", "fixed"):
         number = len(_cases(events))
@@ -80,32 +90,23 @@ def _cases(events: Sequence[Event]) -> list[EventCase]:
     return list({case.page: case for event in events for case in event.cases}.values())
 
 
-def _places(events: Sequence[Event], with_suite: bool) -> list[Part]:
-    """The prompt is named only where the events are not simply those of every variant's every prompt."""
-    names: dict[str, Part] = {}
-    for event in events:
-        run = event.since
-        suites = {each.suite for each in events if each.since.variant == run.variant}
-        prompts = {each.since.run.prompt_version for each in events if each.since.variant == run.variant}
-        about = [wording.shortened(event.suite, 40)] if with_suite and len(suites) == 1 else []
-        if len(prompts) == 1 and run.run.prompt_version:
-            about.append(f"prompt {wording.shortened(run.run.prompt_version, 40)}")
-        if with_suite and len(suites) > 1:
-            about = [wording.listed(sorted(wording.shortened(suite, 40) for suite in suites), 3)]
-        label = run.variant.label if run.current and not run.qualifier else _device_label(event)
-        name = f"{label} ({', '.join(about)})" if about else label
-        names.setdefault(name, Span(name, run.page))
-    return list(names.values())
+def _places(events: Sequence[Event], scope: Scope) -> list[Part]:
+    """Each variant once, with its suites and its prompt only where the report has others."""
+    places: list[Part] = []
+    for label, same in grouped(events, lambda event: _variant_on_device(event.since)).items():
+        suites = sorted({wording.shortened(each.suite, 40) for each in same})
+        prompts = {wording.shortened(each.since.run.prompt_version, 40) for each in same}
+        about = [wording.listed(suites, 3)] if len(scope) > 1 else []
+        if len(prompts) == 1 and any(scope.get(each.suite) for each in same):
+            about.append(f"prompt {min(prompts)}")
+        places.append(Span(f"{label} ({', '.join(about)})" if about else label, same[0].since.page))
+    return places
 
 
-def _device_label(event: Event) -> str:
-    run = event.since
+def _variant_on_device(run: RunReport) -> str:
     device = run.run.environment.device
-    return (
-        f"{run.variant.label} on {wording.shortened(device, 60)}"
-        if device and device in run.qualifier
-        else run.variant.label
-    )
+    on_several = device and device in run.qualifier
+    return f"{run.variant.label} on {wording.shortened(device, 60)}" if on_several else run.variant.label
 
 
 def _evidence(events: Sequence[Event]) -> Sentence:

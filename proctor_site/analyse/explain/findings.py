@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from proctor_site import wording
-from proctor_site.analyse.explain.case_findings import case_finding, finding_kind
+from proctor_site.analyse.explain.case_findings import Flaky, case_finding, finding_kind
 from proctor_site.analyse.explain.phrases import Part, case_link, case_links, listed, quoted, run_link, say
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.grades import Ratio, Status
@@ -34,10 +34,10 @@ _THE_REST = {
 }
 
 
-def suite_findings(suite: SuiteReport, comparisons: Sequence[Comparison]) -> tuple[Finding, ...]:
+def suite_findings(suite: SuiteReport, comparisons: Sequence[Comparison], flaky: Flaky) -> tuple[Finding, ...]:
     found = [
         *_failed_requests(suite),
-        *_failing_cases(suite),
+        *_failing_cases(suite, flaky),
         *_trade_offs(suite, comparisons),
         *_regraded(suite),
         *_split_graders(suite),
@@ -57,8 +57,8 @@ def by_importance(findings: Sequence[Finding]) -> tuple[Finding, ...]:
     return (*by_kind(in_turns[:_UNFOLDED]), *by_kind(in_turns[_UNFOLDED:]))
 
 
-def _failing_cases(suite: SuiteReport) -> Iterator[Finding]:
-    for kind, cases in grouped(suite.cases, finding_kind).items():
+def _failing_cases(suite: SuiteReport, flaky: Flaky) -> Iterator[Finding]:
+    for kind, cases in grouped(suite.cases, lambda case: finding_kind(case, flaky)).items():
         if kind is None:
             continue
         shown = cases if len(cases) <= _CASES_PER_KIND + 1 else cases[:_CASES_PER_KIND]

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from proctor_site.analyse import gate
 from proctor_site.analyse.explain import headline
+from proctor_site.analyse.explain.events import scope_of
 from proctor_site.analyse.explain.phrases import say
 from proctor_site.analyse.explain.reasons import missing_reason, plugin_reasons, run_reasons
 from proctor_site.analyse.yardstick import Measured
@@ -30,16 +31,16 @@ def explain_gate(
     missing, has_new_runs = gate.missing(runs, config), gate.is_evaluated(runs, inputs.baseline)
     evaluated = has_new_runs or any(each.by_new_grading for each in failures)
     unjudged = "not-evaluated" in config.fail_on and not any(run.gated for run in runs)
+    scope = scope_of(runs)
     reasons = (
         *plugin_reasons(inputs.faults),
-        *run_reasons(failures, measured.leading, config),
+        *run_reasons(failures, measured.leading, config, scope),
         *(missing_reason(index, config) for index in missing),
         *([Reason(say("No run was judged, and fail_on has not-evaluated."))] if unjudged else []),
     )
-    with_suite = len({run.run.suite for run in runs}) > 1
     other_kinds = [kind for kind, found in {"plugin": inputs.faults, "require": missing}.items() if found]
-    failing = list(headline.failure_sentences(failures, other_kinds, with_suite))
-    changes = list(headline.ungated_events(measured, failures, with_suite))
+    failing = list(headline.failure_sentences(failures, other_kinds, scope))
+    changes = list(headline.ungated_events(measured, failures, scope))
     met = [headline.conditions(runs, inputs, config)] if has_new_runs else [] if evaluated else [headline.NOT_EVALUATED]
     if by_new_grading == [] and not has_new_runs:
         met.append("Its changes to the config or graders fail no run that passed before.")

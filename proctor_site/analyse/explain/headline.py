@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from proctor_site import wording
 from proctor_site.analyse.events.updates import by_update
-from proctor_site.analyse.explain.events import cause_in_brief, what_happened
+from proctor_site.analyse.explain.events import Scope, cause_in_brief, what_happened
 from proctor_site.analyse.explain.phrases import day, run_in_full
 from proctor_site.analyse.yardstick import Measured
 from proctor_site.config.schema import GateConfig
@@ -39,9 +39,9 @@ _IN_BRIEF = {
 _MOST_EVENTS = 3
 
 
-def failure_sentences(failures: Sequence[Failure], other_kinds: Sequence[str], with_suite: bool) -> Iterator[str]:
+def failure_sentences(failures: Sequence[Failure], other_kinds: Sequence[str], scope: Scope) -> Iterator[str]:
     failing = [each.event for each in failures if each.event]
-    yield from _event_sentences(list(dict.fromkeys(failing)), with_suite, "")
+    yield from _event_sentences(list(dict.fromkeys(failing)), scope, "")
     kinds = {*other_kinds, *(each.kind for each in failures)}
     if named := list(dict.fromkeys(words for kind, words in _FAILS_ON.items() if kind in kinds)):
         yield f"The gate fails on {wording.listed(named)}."
@@ -49,11 +49,11 @@ def failure_sentences(failures: Sequence[Failure], other_kinds: Sequence[str], w
         yield f"The changed config or graders fail {wording.count(len(regraded), 'earlier run')}."
 
 
-def ungated_events(measured: Measured, failures: Sequence[Failure], with_suite: bool) -> Iterator[str]:
+def ungated_events(measured: Measured, failures: Sequence[Failure], scope: Scope) -> Iterator[str]:
     failing = {each.event for each in failures}
     events = [each for each in measured.events if each.open and each not in failing]
     confirmed = [each for each in events if each.confirmed]
-    yield from _event_sentences(confirmed, with_suite, " (not gated)")
+    yield from _event_sentences(confirmed, scope, " (not gated)")
     if doubts := {c.page for e in events if e.kind == "broke" and not e.confirmed for c in e.cases if c.open}:
         yield f"{wording.count(len(doubts), 'case needs', 'cases need')} another run to tell whether it broke."
     counted = {(e.series, case.key) for e in measured.events if e.kind == "broke" for case in e.cases}
@@ -62,11 +62,11 @@ def ungated_events(measured: Measured, failures: Sequence[Failure], with_suite: 
         yield f"The baseline already had {wording.count(len(older), 'broken case')}."
 
 
-def _event_sentences(events: Sequence[Event], with_suite: bool, note: str) -> Iterator[str]:
+def _event_sentences(events: Sequence[Event], scope: Scope, note: str) -> Iterator[str]:
     groups = [(index, same) for update in by_update(events) for index, same in enumerate(update)]
     for index, same in groups[:_MOST_EVENTS]:
         cause = "at the same time" if index else cause_in_brief(same)
-        yield f"{what_happened(same, with_suite)} {cause}{'' if same[0].kind in ('fixed', 'faster') else note}."
+        yield f"{what_happened(same, scope)} {cause}{'' if same[0].kind in ('fixed', 'faster') else note}."
     if rest := groups[_MOST_EVENTS:]:
         yield f"There are also {wording.listed(list(dict.fromkeys(_IN_BRIEF[same[0].kind] for _, same in rest)))}."
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from proctor_site import wording
 from proctor_site.analyse.events.finder import RECENT
 from proctor_site.analyse.events.updates import by_update, is_accepted
-from proctor_site.analyse.explain.events import told
+from proctor_site.analyse.explain.events import scope_of, told
 from proctor_site.analyse.explain.phrases import case_links, day, describe_update, listed, run_in_full, run_link, say
 from proctor_site.model.comparisons import Comparison, Series
 from proctor_site.model.events import Event
@@ -17,17 +17,17 @@ _EDITS = ("removed", "edited", "added")
 
 
 def news(events: Sequence[Event], leading: Mapping[str, Comparison], all_series: Sequence[Series]) -> Iterator[Finding]:
-    with_suite = len({series.suite for series in all_series}) > 1
+    scope = scope_of(series.newest for series in all_series)
     updates = by_update(events)
     for update in updates:
         for index, same in enumerate(update):
             first = same[0]
             kind = "accepted" if is_accepted(first) else first.kind if first.confirmed else "suspected"
             tone = _TONES.get(first.kind, "warning") if first.confirmed else "warning" * (first.kind != "fixed")
-            sentence = told(same, with_suite, same_update=bool(index and first.cause))
+            sentence = told(same, scope, same_update=bool(index and first.cause))
             yield Finding(kind, tone if tone and first.open else "neutral", first.suite, sentence)
     current = [each for each in leading.values() if each.other.current or each.other.gated]
-    yield from _edits(current, with_suite)
+    yield from _edits(current, with_suite=len(scope) > 1)
     if current:
         sentence = _noise(current, events, all_series, anything_else=bool(updates))
         yield Finding("noise", "neutral", current[0].other.run.suite, sentence)

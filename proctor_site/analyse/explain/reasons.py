@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from proctor_site import wording
 from proctor_site.analyse.compare.regressions import accepted_name
 from proctor_site.analyse.events.updates import by_update
-from proctor_site.analyse.explain.events import told
+from proctor_site.analyse.explain.events import Scope, told
 from proctor_site.analyse.explain.phrases import case_links, day, listed, quoted, run_in_full, say, suite_link
 from proctor_site.config.schema import GateConfig
 from proctor_site.config.selectors import run_fields
@@ -40,13 +40,15 @@ _CASE_WORDS = {
 }
 
 
-def run_reasons(failures: Sequence[Failure], leading: Mapping[str, Comparison], config: GateConfig) -> Iterator[Reason]:
+def run_reasons(
+    failures: Sequence[Failure], leading: Mapping[str, Comparison], config: GateConfig, scope: Scope
+) -> Iterator[Reason]:
     by_name = sorted(failures, key=lambda each: wording.natural_order(str(run_in_full(each.run))))
     for by_new_grading, some in sorted(grouped(by_name, lambda each: each.by_new_grading).items()):
         by_kind = grouped(some, lambda each: each.kind)
         idle = grouped(by_kind.get("idle grader", []), lambda each: (each.run.run.suite, each.grader))
         for reason in (
-            *_about_events([each for each in some if each.event]),
+            *_about_events([each for each in some if each.event], scope),
             *map(_idle, idle.values()),
             *(_reason(each, leading.get(each.run.id), config) for kind in _ORDER for each in by_kind.get(kind, [])),
         ):
@@ -64,12 +66,12 @@ def missing_reason(index: int, config: GateConfig) -> Reason:
     return Reason(say("No current run matches ", Span(_toml(wanted), code=True), ", which the gate requires."))
 
 
-def _about_events(failures: Sequence[Failure]) -> Iterator[Reason]:
+def _about_events(failures: Sequence[Failure], scope: Scope) -> Iterator[Reason]:
     events = list(dict.fromkeys(each.event for each in failures if each.event))
     for same in (same for update in by_update(events) for same in update if same[0].open):
         moments = {(event.kind, event.certainty, event.since) for event in same}
         about = (f for f in failures if f.event and (f.event.kind, f.event.certainty, f.event.since) in moments)
-        yield Reason(told(same, with_suite=True), tuple(e for each in about for e in _entries(each)), in_changes=True)
+        yield Reason(told(same, scope), tuple(e for each in about for e in _entries(each)), in_changes=True)
 
 
 def _entries(failure: Failure) -> tuple[str, ...]:
