@@ -15,7 +15,6 @@ from proctor_site.analyse.report import analyse
 from proctor_site.config.against_runs import check_against_runs
 from proctor_site.config.file import CONFIG_NAME, load_config
 from proctor_site.config.schema import Config
-from proctor_site.config.selectors import selects
 from proctor_site.errors import ProctorError
 from proctor_site.grade.cache import GradeCache
 from proctor_site.grade.plan import GradingPlan, plan_grading
@@ -51,7 +50,7 @@ def run_pipeline(request: Request, config: Config, output: Path | None, progress
 
         read = gather(request, config, readers, progress)
         inputs = grade(read, plans, GradeCache(config.folder / config.cache_dir, read_only=not output), progress)
-        earlier = _graded_as_in_the_baseline(read, request, config, progress)
+        earlier = _graded_as_in_the_baseline(read, inputs, request, config, progress)
         inputs = replace(inputs, warnings=(*inputs.warnings, *check_against_runs(config, inputs)))
         progress("Comparing", 0, 0)
         inputs, public_config = protect(inputs, config)
@@ -66,27 +65,29 @@ def _plans(config: Config, registry: Registry) -> dict[str, GradingPlan]:
 
 
 def _graded_as_in_the_baseline(
-    read: Inputs, request: Request, config: Config, progress: Progress
+    read: Inputs, graded: Inputs, request: Request, config: Config, progress: Progress
 ) -> tuple[Inputs, Config] | None:
-    """The runs under the baseline commit's own config and plugin files, if a change touches those."""
+    """The runs under the baseline commit's own config and plugin files, if those make a difference."""
     if request.baseline_ref is None or read.baseline is None:
         return None
     from proctor_site.read.git_snapshot import earlier_config
 
-    cache = GradeCache(config.folder / config.cache_dir, read_only=True)
     with earlier_config(request.baseline_ref, request.config_file or Path(CONFIG_NAME)) as file:
         if file is None:
             return None
         try:
             old = load_config(file)
-            graded = grade(read, _plans(old, load_plugins(old)), cache, progress)
+            registry = load_plugins(old)
+            if (old.runs, old.exclude, old.readers) != (config.runs, config.exclude, config.readers):
+                paths = request.paths or tuple(filter(Path.exists, (config.folder / each for each in old.runs)))
+                read = gather(Request(paths=paths, skip_invalid=True), old, make_readers(old, registry), progress)
+            cache = GradeCache(config.folder / config.cache_dir, read_only=True)
+            earlier = grade(read, _plans(old, registry), cache, progress)
         except ProctorError:
             # There was none, or this change repairs it, so the devices' own verdicts are all that stood.
-            old, graded = Config(), read
-    if request.fail_on is not None:
-        old = replace(old, gate=replace(old.gate, fail_on=request.fail_on))
-    shown = tuple(run for run in graded.runs if not any(selects(each, run) for each in old.exclude))
-    return replace(graded, runs=shown), old
+            old, earlier = Config(), read
+    old = replace(old, folder=config.folder, gate=replace(old.gate, fail_on=request.fail_on or old.gate.fail_on))
+    return None if (old, earlier.runs) == (config, graded.runs) else (earlier, old)
 
 
 def _site(request: Request, single_page: bool) -> Site:

@@ -52,9 +52,12 @@ def _for_suite(suite: SuiteReport) -> Iterator[_Badge]:
     tone = _tone(all(verdicts) if verdicts else None, bool(gaps))
     yield _Badge(f"badges/suites/{slug(suite.name)}.svg", suite.page, suite.name, " · ".join([verdict, *gaps]), tone)
     in_series = Counter(run.series_id for run in suite.runs)
-    for run in suite.runs:
-        # Named after the series, so that the address outlives the run. Undated runs can share one.
-        name = run.series_id if in_series[run.series_id] == 1 else f"{run.series_id}-{run.id}"
+    # Named after the series, so that the address outlives the run. Of several runs, the worst full one has that name.
+    worst_last = sorted(suite.runs, key=lambda run: (run.verdict.passed is False, not run.partial))
+    names = {run.series_id: run for run in worst_last if run.run.started_at or in_series[run.series_id] == 1} | {
+        f"{run.series_id}-{run.id}": run for run in suite.runs if in_series[run.series_id] > 1
+    }
+    for name, run in sorted(names.items(), key=lambda pair: suite.runs.index(pair[1])):
         yield _Badge(
             f"badges/series/{name}.svg",
             suite.page,

@@ -12,6 +12,7 @@ from proctor_site.config.selectors import selects
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
+from proctor_site.model.grades import Status
 from proctor_site.model.groups import grouped
 from proctor_site.model.inputs import Baseline
 from proctor_site.model.report import Failure
@@ -35,7 +36,7 @@ def failures(runs: Sequence[RunReport], measured: Measured, config: GateConfig) 
             holder = found.holder or run
             if keys := tuple(key for key in found.keys if not acceptance_of(config.accept, run, holder, key)):
                 yield replace(found, keys=keys)
-    yield from _idle_graders(gated)
+        yield from _idle_graders(run)
 
 
 def failures_not_in(old: Sequence[Failure], new: Sequence[Failure]) -> list[Failure]:
@@ -44,8 +45,11 @@ def failures_not_in(old: Sequence[Failure], new: Sequence[Failure]) -> list[Fail
     def parts(failure: Failure) -> dict[tuple[object, ...], str]:
         # By position, because only one side's text has been redacted.
         keys, cases = set(failure.keys), (failure.holder or failure.run).cases
+        if failure.kind == "condition":
+            keys = {key for key, case in cases.items() if case.status is Status.FAILED}
         whole = failure.kind, failure.run.id, failure.grader
-        return {(*whole, index): key for index, key in enumerate(cases) if key in keys} or {whole: ""}
+        found: dict[tuple[object, ...], str] = {(*whole, index): key for index, key in enumerate(cases) if key in keys}
+        return found if failure.keys else found | {whole: ""}
 
     known = {part for failure in old for part in parts(failure)}
     fresh = ((failure, [key for part, key in parts(failure).items() if part not in known]) for failure in new)
@@ -101,10 +105,9 @@ def _about_cases(
         yield Failure("removed-case", run, keys=removed, holder=comparison.base)
 
 
-def _idle_graders(gated: Sequence[RunReport]) -> Iterator[Failure]:
-    """Graders that decided nothing, behind others that did. The shards of a run count together."""
-    for shards in grouped(gated, lambda run: run.whole or run.id).values():
-        counts = [(name, each) for run in shards for name, each in run.verdict.figures.graders.items()]
-        deciding = {name for name, each in counts if each.passed + each.failed}
-        for name in dict.fromkeys(name for name, _ in counts if deciding and name not in deciding):
-            yield Failure("idle grader", shards[0], grader=name)
+def _idle_graders(run: RunReport) -> Iterator[Failure]:
+    """Graders that decided nothing, behind others that did."""
+    if run.figures.graded:
+        for name, counts in run.verdict.figures.graders.items():
+            if not counts.passed + counts.failed:
+                yield Failure("idle grader", run, grader=name)

@@ -38,7 +38,7 @@ def analyse(
     runs, measured = _measure(inputs, config, now)
     compared = {part for each in measured.comparisons for part in each.base.parts}
     runs = tuple(run for run in runs if not run.baseline_only or run in compared)
-    regraded = as_graded_before and _new_failures((inputs, config), as_graded_before, now)
+    regraded = _new_failures((inputs, config), as_graded_before, now) if as_graded_before else []
     gate = explain_gate(runs, measured, regraded, inputs, config.gate, now)
     series = tuple(replace(each, events=_with_sentences(each.events, {})) for each in measured.series)
     series = tuple(sorted(series, key=lambda each: (natural_order(str(run_in_full(each.newest))), each.id)))
@@ -87,14 +87,12 @@ def _measure(inputs: Inputs, config: Config, now: datetime) -> tuple[tuple[RunRe
 
 
 def _new_failures(new: tuple[Inputs, Config], old: tuple[Inputs, Config], now: datetime) -> list[Failure]:
-    """What the gate would fail in the baseline's runs once this change is merged, and does not fail without it."""
-    baseline = new[0].baseline
+    """What the gate would fail once this change is merged, and would not with the baseline's grading."""
 
     def on_main(inputs: Inputs, config: Config) -> list[Failure]:
         runs = tuple(run for run in inputs.runs if run.id not in inputs.baseline_only)
         alone = replace(inputs, runs=runs, baseline=None, baseline_only=frozenset())
-        found = failures(*_measure(alone, config, now), config.gate)
-        return [each for each in found if baseline and each.run.id in baseline.run_ids]
+        return list(failures(*_measure(alone, config, now), config.gate))
 
     return failures_not_in(on_main(*old), on_main(*new))
 

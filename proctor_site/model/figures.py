@@ -78,7 +78,7 @@ class Figures(Struct, frozen=True):
 class Verdict(Struct, frozen=True):
     """`passed` is None for a run with no pass condition. `why` completes a sentence that begins with the run.
 
-    `figures` are what it rests on: the run's own, or for a partial rerun the whole suite's with the new results.
+    `figures` are what it rests on: the run's own, or for a shard or a partial rerun the whole suite's.
     """
 
     passed: bool | None

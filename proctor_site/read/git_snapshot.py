@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,6 +14,7 @@ from proctor_site.errors import ProctorError
 
 # How git's file modes begin.
 _FILE, _LINK = b"100", b"120"
+_LARGEST_COMPANION = 20_000_000
 
 
 @contextmanager
@@ -25,48 +27,40 @@ def snapshot(ref: str, paths: Sequence[Path]) -> Iterator[list[Path]]:
             commit, wanted = _commit(repository, ref), [path]
             for each in wanted:
                 copies.append(target / each.relative_to(repository))
-                links = _copy(repository, commit, each, target)
+                links = _copy(repository, commit, each, target).values()
                 wanted += [link for link in links if link.is_relative_to(repository) and link not in wanted]
         yield [copy for copy in copies if copy.exists()]
 
 
 @contextmanager
 def earlier_config(ref: str, config_file: Path) -> Iterator[Path | None]:
-    """Where a copy of the config at `ref` is, or would be, among the files that it names. None if none has changed."""
+    """Where a copy of the config at `ref` is, or would be. None if it is not in a repository that has that commit.
+
+    A plugin reads files beside it, and a schema refers to others, so their whole folders come along.
+    """
     config_file = config_file.resolve()
-    top = git.ask("rev-parse", "--show-toplevel", folder=config_file.parent)
-    if top is None or git.ask("rev-parse", "--verify", "--end-of-options", ref, folder=config_file.parent) is None:
+    if git.ask("rev-parse", "--verify", "--end-of-options", ref, folder=config_file.parent) is None:
         yield None
         return
-    repository = Path(top).resolve()
+    repository = _repository_of(config_file)
     with TemporaryDirectory(prefix="proctor-site-config-") as temporary:
         commit, target = _commit(repository, ref), Path(temporary).resolve()
         _copy(repository, commit, config_file, target)
         earlier = target / config_file.relative_to(repository)
-        named = (
-            {config_file}
-            | _grading_files(config_file, repository)
-            | {repository / each.relative_to(target) for each in _grading_files(earlier, target)}
-        )
-        # A schema refers to others beside it.
-        named |= {each for file in named if file.suffix == ".json" for each in file.parent.glob("*.json")}
-        for file in named:
-            _copy(repository, commit, file, target)
-        changed = any(_content(file) != _content(target / file.relative_to(repository)) for file in named)
-        yield earlier if changed else None
-
-
-def _grading_files(config_file: Path, root: Path) -> set[Path]:
-    with suppress(ProctorError):
-        paths = (Path(os.path.normpath(each)) for each in grading_paths(load_config(config_file)))
-        return {path for path in paths if path.is_relative_to(root) and path.suffix and len(path.name) < 200}
-    return set()
-
-
-def _content(path: Path) -> bytes | None:
-    with suppress(OSError, ValueError):
-        return path.read_bytes().replace(b"\r\n", b"\n")
-    return None
+        named: list[Path] = []
+        with suppress(ProctorError):
+            named += (Path(os.path.normpath(each)) for each in grading_paths(load_config(earlier)))
+        files = (repository / each.relative_to(target) for each in named if each.is_relative_to(target))
+        wanted = sorted({each.parent for each in files if os.path.lexists(each) or each.suffix in (".py", ".json")})
+        for each in wanted:
+            for link, leads_to in _copy(repository, commit, each, target, _LARGEST_COMPANION).items():
+                if leads_to.is_relative_to(repository):
+                    wanted += [] if leads_to in wanted else [leads_to]
+                    leads_to = target / leads_to.relative_to(repository)
+                with suppress(OSError):
+                    (target / link).parent.mkdir(parents=True, exist_ok=True)
+                    (target / link).symlink_to(leads_to)
+        yield earlier
 
 
 def _repository_of(path: Path) -> Path:
@@ -77,14 +71,15 @@ def _repository_of(path: Path) -> Path:
         raise ProctorError(f"--baseline-ref needs {path} to be in a git repository. {error}") from error
 
 
-def _copy(repository: Path, commit: str, path: Path, target: Path) -> list[Path]:
-    """Returns where the links among the files lead. Not `git archive`, which obeys export-ignore."""
+def _copy(repository: Path, commit: str, path: Path, target: Path, largest: float = inf) -> dict[Path, Path]:
+    """Returns where each link among the files leads. Not `git archive`, which obeys export-ignore."""
     # A reader may want a file of the same stem too, as a review sheet wants its TOML.
     wanted = [each for each in path.parent.iterdir() if each.stem == path.stem] if path.is_file() else [path]
     names = [each.relative_to(repository).as_posix() for each in wanted]
-    with git.output_of("ls-tree", "-rz", commit, "--", *names, folder=repository) as listing:
+    with git.output_of("ls-tree", "-rzl", commit, "--", *names, folder=repository) as listing:
         entries = [entry.split(b"\t", 1) for entry in listing.read().split(b"\0") if entry.startswith((_FILE, _LINK))]
-    links = []
+    entries = [entry for entry in entries if _size(entry[0]) <= largest]
+    links = {}
     ids = (details.split()[2] + b"\n" for details, _ in entries)
     with git.output_of("cat-file", "--batch", feed=ids, folder=repository) as blobs:
         for details, raw_name in entries:
@@ -93,11 +88,16 @@ def _copy(repository: Path, commit: str, path: Path, target: Path) -> list[Path]
                 raise ProctorError(f"git cannot read {name} at commit {commit}. Fetch that commit in full.")
             content = blobs.read(int(header[2]) + 1)[:-1]
             if details.startswith(_LINK):
-                links.append(Path(os.path.normpath(repository / name.parent / os.fsdecode(content))))
+                links[name] = Path(os.path.normpath(repository / name.parent / os.fsdecode(content)))
             else:
                 (target / name).parent.mkdir(parents=True, exist_ok=True)
                 (target / name).write_bytes(content)
     return links
+
+
+def _size(details: bytes) -> int:
+    """Git writes a word for a file that a partial clone lacks, and reading that file says so."""
+    return int(size) if (size := details.split()[3]).isdigit() else 0
 
 
 def _commit(repository: Path, ref: str) -> str:

@@ -38,3 +38,15 @@ def test_a_lone_run_gets_no_advice(tmp_path):
 def test_the_real_runs_say_that_full_preview_is_slower(shared):
     classifier, _ = build(shared / "proctor-runs", None).suites
     assert "nano-v4-full · preview is 1.8 times slower than stable" in str(classifier.advice[-1].sentence)
+
+
+def test_a_prompt_that_does_not_answer_is_not_called_the_best(tmp_path):
+    silent = make_run({f"c{n}": "yes" if n >= 16 else None for n in range(20)}, prompt="v2")
+    said = advice(tmp_path, scoring(19), silent)
+    assert list(said) == ["not ranked"]
+    assert "prompt v2 (4/20 answered)" in said["not ranked"]
+
+
+def test_a_prompt_that_cannot_be_ranked_is_named(tmp_path):
+    runs = [scoring(9, prompt=prompt, backend=name) for name, prompt in ["a1", "a2", "b1", "b3"]]
+    assert "on the same variants: 3." in advice(tmp_path, *runs)["best prompt"]

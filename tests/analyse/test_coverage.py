@@ -123,9 +123,10 @@ GRADER = registering("graders", "mine", "lambda: lambda answer: Grade.passed() i
 GRADED = "plugins = ['mine.py']\n[suites.suite]\ngraders = ['mine', { use = 'jsonSchema', schema = 'a.json' }]\n"
 MAIN = {
     "proctor-site.toml": GRADED,
-    "mine.py": GRADER.replace("if {}", "if True"),
-    "a.json": '{"$ref": "b.json"}',
-    "b.json": "{}",
+    "mine.py": GRADER.replace("if {}", "if answer.output != Path(__file__).with_name('banned.txt').read_text()"),
+    "a.json": '{"$ref": "defs/b.json"}',
+    "defs/b.json": "{}",
+    "banned.txt": "none",
 }
 
 
@@ -136,13 +137,15 @@ MAIN = {
         ({"proctor-site.toml": f"title = 'New'\n{GRADED}"}, 0),
         ({"proctor-site.toml": f"{GRADED}pass_when = {{ p95_ms = 50 }}"}, 1),
         ({"mine.py": GRADER.replace("if {}", "if False")}, 1),
-        ({"b.json": '{"type": "string"}'}, 1),
+        ({"banned.txt": "1"}, 1),
+        ({"defs/b.json": '{"type": "string"}'}, 1),
     ],
 )
 def test_a_change_to_the_grading_fails_for_what_it_newly_fails(project, change, exit_code):
     git(".", "init", "-q")
     already_red = on_day(1, {"a": FAIL}, suite="other", suite_passed=False)
     write_runs(project / "proctor-results", on_day(1, [make_case("a", ["1"], "1")]), already_red)
+    (project / "defs").mkdir()
     for name, text in MAIN.items():
         (project / name).write_text(text)
     commit_all(".")
@@ -162,4 +165,34 @@ def test_a_first_or_repaired_config_is_judged_against_the_devices_verdicts(proje
         (project / "proctor-site.toml").write_text(before)
     commit_all(".")
     (project / "proctor-site.toml").write_text("suites.suite.graders = [{ use = 'contains', text = 'z' }]")
+    assert proctor("check", "--baseline-ref", "HEAD").exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "exit_code"),
+    [
+        ("exclude = [{ model = 'new' }]", 1),
+        ("runs = ['proctor-results', 'more']", 1),
+        ("suites.red.graders = [{ use = 'contains', text = 'z' }]", 1),
+        ('suites.suite.graders = [{ use = "contains", text = "a\\u0000b.txt", negate = true }]', 0),
+    ],
+)
+def test_other_changes_to_the_config_that_turn_main_red(project, change, exit_code):
+    git(".", "init", "-q")
+    runs = on_day(1, {"a": FAIL}, suite_passed=False), on_day(2, {"a": PASS}, model="new")
+    write_runs(project / "proctor-results", *runs, on_day(1, {"a": FAIL, "b": PASS}, suite="red", suite_passed=False))
+    write_runs(project / "more", on_day(1, {"a": FAIL}, suite="more", suite_passed=False))
+    (project / "proctor-site.toml").write_text("title = 'Main'")
+    commit_all(".")
+    (project / "proctor-site.toml").write_text(change)
+    assert proctor("check", "--baseline-ref", "HEAD").exit_code == exit_code
+
+
+def test_a_new_run_does_not_hide_what_a_changed_gate_fails(project):
+    git(".", "init", "-q")
+    write_runs(project / "proctor-results", on_day(1, {"a": PASS}), on_day(2, {"a": FAIL}))
+    commit_all(".")
+    write_runs(project / "proctor-results", on_day(3, {"a": FAIL}))
+    assert proctor("check", "--baseline-ref", "HEAD", "--fail-on", "regression").exit_code == 0
+    (project / "proctor-site.toml").write_text("gate.fail_on = ['regression']")
     assert proctor("check", "--baseline-ref", "HEAD").exit_code == 1

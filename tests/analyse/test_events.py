@@ -289,3 +289,34 @@ def test_an_improved_case_hides_neither_a_slowdown_nor_failed_requests(tmp_path)
     assert "3.0 times slower" in page
     assert "72 of 90 requests failed" in page
     assert {"slower", "unanswered"} <= {each.kind for each in site.report.events}
+
+
+def test_a_second_break_does_not_reopen_the_first(tmp_path):
+    found = events(tmp_path, course(*[PASS] * 10, *[FAIL] * 3, *[PASS] * 12, *[FAIL] * 3, updates=[10, 13, 25]))
+    assert [(night, is_open) for kind, _, night, _, is_open in found if kind == "broke"] == [(25, True), (10, False)]
+
+
+@pytest.mark.parametrize(("broken", "certainty"), [(9, "suspected"), (14, "confirmed")])
+def test_many_cases_break_with_one_attempt_a_run(tmp_path, broken, certainty):
+    runs = [night(day, {f"c{n}": "no" if day and n < broken else "yes" for n in range(60)}, [1]) for day in (0, 1)]
+    assert [(each[1], len(each[3])) for each in events(tmp_path, runs)] == [(certainty, broken)]
+
+
+def test_several_failures_on_the_eve_are_no_stray(tmp_path):
+    runs = [night(d, {name: "no" if d >= 9 and name != "d" else "yes" for name in "abcd"}, [10]) for d in range(16)]
+    assert events(tmp_path, runs) == [("broke", "confirmed", 9, ["a", "b", "c"], True)]
+
+
+def test_an_update_that_is_rolled_back_and_applied_again(tmp_path):
+    models = ["m1"] * 10 + ["m2"] * 5 + ["m1"] * 10 + ["m2"] * 5
+    runs = [night(d, [make_case("a", PASS, latency_ms=500 * int(m[1]))], model=m) for d, m in enumerate(models)]
+    assert ("slower", "confirmed", 25, [], True) in events(tmp_path, runs)
+
+
+def test_history_shows_what_the_gate_found_against_a_baseline(tmp_path):
+    write_runs(tmp_path / "main", *course(*[["yes"]] * 19, ["no"]))
+    new = course(*[["no"]] * 26)[20:]
+    site = build_site(tmp_path, *new, baseline=tmp_path / "main", fail_on=["confirmed-regression"])
+    assert not site.report.gate.passed, "one stray failure in the baseline does not make the break an old one"
+    assert "1 case broke" in site.text(site.report.series[0].page)
+    assert ">Broke<" in site.text("history.html")

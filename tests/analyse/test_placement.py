@@ -71,10 +71,71 @@ def test_a_rerun_adds_evidence(tmp_path):
     assert report.gate.passed, "the condition is about the whole suite, of which 9 in 10 pass"
 
 
-def test_a_suite_that_stays_small_has_shrunk(tmp_path):
-    site = build_bare_site(tmp_path, at("01T12:00:00", NAMES, ["c9"]), at("2026-02-05T12:00:00Z", NAMES[:2]))
-    assert [run["current"] for run in site.json["runs"]] == [False, True]
-    assert ("c9", "removed") in changes(site)
+@pytest.mark.parametrize(("days", "shrunk"), [(7, False), (8, True)])
+def test_a_suite_that_stays_small_has_shrunk(tmp_path, days, shrunk):
+    small = [at(f"{day:02}T12:00:00", NAMES[:2]) for day in range(2, 2 + days)]
+    gate = build_bare_site(tmp_path, at("01T12:00:00", NAMES, ["c9"]), *small).report.gate
+    assert gate.passed is shrunk
+    assert ("1 failing case is no longer run: c9" in gate.summary) is shrunk
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        [("02T02:01:00", ["c2"]), ("02T02:02:00", SECOND)],
+        [("02T02:01:00", SECOND), ("02T02:02:00", SECOND)],
+        [("02T03:10:00", SECOND)],
+        [("02T02:00:05", ["c4", *SECOND])],
+        [("02T02:01:00", SECOND), ("02T04:00:00", NAMES[3:])],
+        [("02T02:01:00", SECOND), ("2026-03-01T00:00:00Z", ["c2"])],
+    ],
+)
+def test_nothing_that_lacks_a_failed_case_erases_it(tmp_path, later):
+    first = at("01T02:00:00", FIRST), at("01T02:00:05", SECOND), at("02T02:00:00", FIRST, ["c1"], suite_passed=True)
+    report = build_site(tmp_path, *first, *(at(*each) for each in later), fail_on=STRICT).report
+    assert [str(reason.sentence).rpartition(" has ")[2] for reason in report.gate.reasons] == ["1 open regression: c1."]
+
+
+@pytest.mark.parametrize("main_day", ["01", "09"])
+def test_each_rerun_of_a_change_is_gated(tmp_path, main_day):
+    main = at(f"{main_day}T02:00:00", NAMES)
+    write_runs(tmp_path / "main", main)
+    new = at("03T02:00:00", ["c1"], ["c1"], suite_passed=True), at("04T02:00:00", ["c2"])
+    site = build_bare_site(tmp_path, main, *new, baseline=tmp_path / "main", fail_on=STRICT)
+    assert [str(reason.sentence).endswith("baseline: c1.") for reason in site.report.gate.reasons] == [True]
+
+
+def test_a_pass_condition_is_about_all_shards_and_the_badge_stays(tmp_path):
+    config = "renderers = ['badges']\nsuites.suite.pass_when = { pass_rate = 0.9 }"
+    site = build_bare_site(tmp_path, at("01T02:00:00", NAMES[:2], ["c0"]), at("01T02:00:05", NAMES[2:]), config=config)
+    assert site.report.gate.passed
+    assert (site.folder / f"badges/series/{site.report.series[0].id}.svg").is_file()
+
+
+def test_an_empty_run_is_no_shard(tmp_path):
+    assert build_bare_site(tmp_path, at("01T02:00:00", []), at("01T02:05:00", NAMES)).report.gate.passed
+
+
+@pytest.mark.parametrize("clock", ["2099-01-01T00:00:00Z", "1970-01-01T00:03:00Z"])
+def test_a_wrong_clock_hides_no_regression(tmp_path, clock):
+    runs = at("01T12:00:00", NAMES), at(clock, NAMES, ["c0"], suite_passed=True)
+    assert not build_bare_site(tmp_path, *runs, fail_on=["firm-regression"]).report.gate.passed
+
+
+@pytest.mark.parametrize(
+    "runs",
+    [
+        [at(f"01T02:0{n}:00", NAMES, NAMES * (n == 0)) for n in range(5)],
+        [at(f"01T02:0{n}:00", names, names * (n % 2 == 0)) for n, names in enumerate([FIRST, FIRST, SECOND, SECOND])],
+        [
+            make_run({"a": result}, started_at=f"2026-01-0{day}T02:0{n}:00Z")
+            for day in (1, 2)
+            for n, result in enumerate([SILENT, PASS])
+        ],
+    ],
+)
+def test_other_signs_of_several_phones(tmp_path, runs):
+    assert "two phones of one model" in build_bare_site(tmp_path, *runs).report.gate.summary
 
 
 @pytest.mark.parametrize("clock", ["2099-01-01T00:00:00Z", "1970-01-01T00:03:00Z"])
@@ -85,7 +146,7 @@ def test_a_wrong_clock_hides_no_run_and_is_not_hidden(tmp_path, clock, wrong_one
     assert [(run["gated"], run["stale"]) for run in site.json["runs"]] == [(True, False)] * 2
     assert not site.report.gate.passed
     assert "clock was wrong" in site.report.gate.summary
-    assert site.report.events == site.report.changes == ()
+    assert [each.kind for each in site.report.events] == ["broke"] * wrong_one_fails
     assert "newest 2026-01-01" in site.text()
 
 

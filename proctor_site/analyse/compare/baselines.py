@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from proctor_site.analyse.compare.history import series_of
 from proctor_site.analyse.runs.reports import whole_runs
 from proctor_site.model.comparisons import Series
@@ -30,6 +32,9 @@ def trials(baseline: Baseline, runs: Sequence[RunReport], all_series: Sequence[S
                 new = [run for run in new if run.current or start_order(run.run) > start_order(base.run)]
             same = [run for run in candidates if run.series_id == base.series_id and run.whole]
             past = tuple(whole_runs(same)) if base.whole else (base,)
+            # A few cases that ran before the baseline's first full run are a rerun all the same.
+            few = len(past[-1].cases) / 2
+            new = [replace(run, partial=True) if not run.current and len(run.cases) < few else run for run in new]
             yield series_of(new, (*past, *new)), len(past)
 
 

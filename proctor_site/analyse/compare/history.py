@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import groupby, pairwise
+from statistics import median_low
 
 from proctor_site.analyse.compare.changes import is_edited
 from proctor_site.analyse.runs.reports import whole_runs
@@ -14,7 +15,7 @@ from proctor_site.model.grades import Status
 from proctor_site.model.groups import grouped
 from proctor_site.model.runs import Case
 
-_MINUTES_APART = timedelta(minutes=15)
+_MINUTES_APART = timedelta(minutes=30)
 
 
 def find_series(runs: Sequence[RunReport]) -> list[Series]:
@@ -27,7 +28,9 @@ def series_of(runs: Sequence[RunReport], timeline: tuple[RunReport, ...]) -> Ser
     last_full = max((index for index, run in enumerate(timeline) if not run.partial), default=0)
     clashes, last = _clashes(timeline), runs[-1]
     hidden = next((old for old, new in clashes if new is timeline[-1] and _hides(new, old)), None)
-    returns = max(_returns(timeline, "model"), _returns(timeline, "os"))
+    versions = max((_versions(timeline, field) for field in ("model", "os")), key=_returns)
+    # An update that is rolled back lasts for some nights, and two phones take turns.
+    takes_turns = _returns(versions) > 1 and median_low(runs for _, runs in versions) <= 2
     return Series(
         id=last.series_id,
         page=addresses.series_page(last.series_id),
@@ -39,8 +42,8 @@ def series_of(runs: Sequence[RunReport], timeline: tuple[RunReport, ...]) -> Ser
             key: _case_history(timeline, tuple([run.cases.get(key) for run in timeline]), last_full) for key in keys
         },
         hidden=hidden,
-        goes_back=returns > 0,
-        mixed=max(returns, len(clashes)) > 1,
+        goes_back=_returns(versions) > 0,
+        mixed=takes_turns or len(clashes) > 1,
     )
 
 
@@ -51,15 +54,18 @@ def _updates(timeline: Sequence[RunReport]) -> dict[str, tuple[Difference, ...]]
     return {run: found for run, found in updates.items() if found}
 
 
-def _returns(timeline: Sequence[RunReport], field: str) -> int:
-    """Versions only go forward, so a series that returns to one is probably two phones of one model."""
-    # An unavailable model has no version, which is no going back.
-    versions = [each for each, _ in groupby(filter(None, (getattr(run.run.environment, field) for run in timeline)))]
-    return len(versions) - len(set(versions))
+def _versions(timeline: Sequence[RunReport], field: str) -> list[tuple[str, int]]:
+    """Each version in turn, with how many runs it lasted. An unavailable model has none, which is no change."""
+    recorded = filter(None, (getattr(run.run.environment, field) for run in timeline))
+    return [(version, len(list(runs))) for version, runs in groupby(recorded)]
+
+
+def _returns(versions: Sequence[tuple[str, int]]) -> int:
+    return len(versions) - len(dict(versions))
 
 
 def _clashes(timeline: Sequence[RunReport]) -> list[tuple[RunReport, RunReport]]:
-    """Runs that start minutes apart, and disagree outright. A longer burst is somebody at work on one phone."""
+    """The last of some runs that start minutes apart, with an earlier one that it contradicts outright."""
     bursts: list[list[RunReport]] = []
     for run in (run for run in timeline if not run.partial):
         last = bursts[-1][-1].when if bursts else None
@@ -67,12 +73,16 @@ def _clashes(timeline: Sequence[RunReport]) -> list[tuple[RunReport, RunReport]]
             bursts[-1].append(run)
         else:
             bursts.append([run])
-    found = (
-        next(((old, burst[-1]) for old in burst[:-1] if _hides(burst[-1], old) or _hides(old, burst[-1])), None)
-        for burst in bursts
-        if 1 < len(burst) <= 4
-    )
-    return [pair for pair in found if pair]
+    clashes = []
+    for *earlier, new in bursts:
+        # In a long burst somebody is at work on one phone, and a new setup explains a new result.
+        rivals = [old for old in earlier if len(earlier) < 4 or not setup_differences(old.run, new.run)]
+        hidden = [old for old in rivals if _hides(new, old)]
+        opposed = hidden or [
+            old for old in rivals if _hides(old, new) or bool(old.figures.graded) != bool(new.figures.graded)
+        ]
+        clashes += [(old, new) for old in opposed[:1]]
+    return clashes
 
 
 def _hides(good: RunReport, bad: RunReport) -> bool:

@@ -48,14 +48,27 @@ class Channels(Struct, frozen=True):
     apart: bool
 
 
+def unanswered(suite: SuiteReport) -> list[RunReport]:
+    """Runs that left over a tenth of their cases without an answer. What they did answer would flatter them."""
+
+    def silent(run: RunReport) -> int:
+        return sum(not any(attempt.answered for attempt in case.attempts) for case in run.cases.values())
+
+    return [run for row in _by_place(suite) for run in row.values() if silent(run) * 10 > len(run.cases)]
+
+
 def contests(suite: SuiteReport) -> tuple[Contest | None, Contest | None]:
     """Between prompts, on the variants that ran them all; then between the variants, with the best prompt."""
-    rows = list(_by_place(suite).values())
+    rows, unfit = _by_place(suite), {run.id for run in unanswered(suite)}
     prompts = [prompt for prompt in suite.prompts if rows and prompt in max(rows, key=len)]
     complete = [row for row in rows if row.keys() >= set(prompts)]
     by_prompt = _contest([[row[prompt] for row in complete] for prompt in reversed(prompts)])
     best = by_prompt.ranked[0].runs[0].run.prompt_version if by_prompt else next(iter(prompts), "")
-    return by_prompt, _contest([[row[best]] for row in rows if best in row])
+    if any(row[prompt].id in unfit for row in complete for prompt in prompts):
+        by_prompt = None
+    return by_prompt, _contest(
+        [[row[best]] for row in rows if best in row and row[best].figures.graded and row[best].id not in unfit]
+    )
 
 
 def channels(suite: SuiteReport) -> Iterator[Channels]:
@@ -63,7 +76,7 @@ def channels(suite: SuiteReport) -> Iterator[Channels]:
         where = next(iter(row.values())).run.environment
         return where.platform, where.device, where.backend.replace(channel_of(where), "")
 
-    for rows in grouped(_by_place(suite).values(), model).values():
+    for rows in grouped(_by_place(suite), model).values():
         by_channel = {channel_of(run.run.environment): row for row in rows for run in row.values()}
         stable, preview = by_channel.get("stable", {}), by_channel.get("preview", {})
         sides = [[row[prompt] for prompt in stable if prompt in preview] for row in (stable, preview)]
@@ -76,11 +89,11 @@ def channels(suite: SuiteReport) -> Iterator[Channels]:
             yield Channels(first, second, (old, new) if old and new else None, contest.cases_needed is None)
 
 
-def _by_place(suite: SuiteReport) -> dict[tuple[str, str], dict[str, RunReport]]:
-    """By variant and device, then by prompt."""
-    runs = (run for run in whole_runs(run for run in suite.runs if not run.partial) if run.figures.graded)
+def _by_place(suite: SuiteReport) -> list[dict[str, RunReport]]:
+    """For each variant and device, its runs by prompt."""
+    runs = whole_runs(run for run in suite.runs if not run.partial)
     places = grouped(runs, lambda run: (run.variant.id, run.run.environment.device))
-    return {place: {run.run.prompt_version: run for run in same} for place, same in places.items()}
+    return [{run.run.prompt_version: run for run in same} for same in places.values()]
 
 
 def _shared_keys(runs: Sequence[RunReport]) -> list[str]:

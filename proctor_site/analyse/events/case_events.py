@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 from operator import attrgetter
 
 from proctor_site.analyse.events.chances import LEAST_CHANGE, Counts
-from proctor_site.analyse.events.shifts import Shift, Weighed, find_shifts
+from proctor_site.analyse.events.shifts import Moved, Shift, Weighed, attempts_to_settle, find_shifts
 from proctor_site.analyse.events.tracks import Course, Track, share, total
 from proctor_site.model import addresses
 from proctor_site.model.events import Event, EventCase, EventKind, Shape
@@ -19,8 +20,6 @@ _SHAPES: tuple[Shape, ...] = ("fenced", "structured", "prose")
 _RECOVERED = 0.003
 # A fall (False) or a rise (True) that this many runs have not confirmed is left to the noise.
 _RUNS_IN_DOUBT = {False: 8, True: 3}
-
-Moved = tuple[Weighed, Shift]
 
 
 def verdict_courses(track: Track) -> list[Course]:
@@ -69,18 +68,25 @@ def _is_live(weighed: Weighed, shift: Shift) -> bool:
 
 
 def _still_holds(weighed: Weighed, shift: Shift) -> bool:
-    course = weighed.course
-    # As misses, so that a rise and a fall read alike.
-    draws = [(graded - passed if shift.rose else passed, graded) for passed, graded in course.draws]
-    start, _ = weighed.stretch(shift.at)
-    last, _ = weighed.stretch(len(draws))
-    if course.ended or (last > shift.at and share(draws[last:]) > share(draws[start : shift.at]) - LEAST_CHANGE):
-        return False
-    clean, last = len(draws), max(last, shift.at)
-    while clean > last and draws[clean - 1][0] == draws[clean - 1][1]:
-        clean -= 1
-    passed, graded = total(draws[last:clean])
-    return bool(((passed + 0.5) / (graded + 1)) ** total(draws[clean:])[1] > _RECOVERED)
+    return not weighed.course.ended and _undone_at(weighed, shift) is None
+
+
+def _undone_at(weighed: Weighed, shift: Shift) -> int | None:
+    """Where the case went back to how it was before the shift."""
+    # A rise is read as a fall in failures.
+    draws = [(graded - passed if shift.rose else passed, graded) for passed, graded in weighed.course.draws]
+    before = share(draws[weighed.stretch(shift.at)[0] : shift.at])
+    cuts = [shift.at, *(each.at for each in weighed.shifts if each.confirmed and each.at > shift.at), len(draws)]
+    for start, end in pairwise(cuts):
+        if start > shift.at and share(draws[start:end]) > before - LEAST_CHANGE:
+            return start
+        clean = end
+        while clean > start and draws[clean - 1][0] == draws[clean - 1][1]:
+            clean -= 1
+        passed, graded = total(draws[start:clean])
+        if clean > start and ((passed + 0.5) / (graded + 1)) ** total(draws[clean:end])[1] <= _RECOVERED:
+            return clean
+    return None
 
 
 def _event(
@@ -89,7 +95,6 @@ def _event(
     cases = tuple(_case(track, *pair) for pair in moved)
     confirmed = moved[0][1].confirmed
     last_seen = max(each.course.steps[shift.at - 1] for each, shift in moved)
-    needed = [] if confirmed else [each.attempts_to_settle(shift) for each, shift in moved[:10]]
     return track.event(
         kind,
         step,
@@ -100,7 +105,7 @@ def _event(
         after=sum((case.after for case in cases), Ratio(0, 0)),
         open=any(case.open for case in cases),
         reshaped=shape,
-        attempts_needed=max(filter(None, needed), default=None),
+        attempts_needed=None if confirmed else attempts_to_settle(moved, step in track.updates),
     )
 
 
@@ -112,7 +117,7 @@ def _case(track: Track, weighed: Weighed, shift: Shift) -> EventCase:
         id=latest.cases[course.key].id,
         page=addresses.case_page(latest.run.suite, course.key),
         before=Ratio(*total(course.counts[start : shift.at])),
-        after=Ratio(*total(course.counts[shift.at : end])),
+        after=Ratio(*total(course.counts[shift.at : min(end, _undone_at(weighed, shift) or end)])),
         open=_still_holds(weighed, shift),
         latest=latest,
     )

@@ -36,9 +36,8 @@ def find_events(tracks: Sequence[Track], accept: Sequence[Acceptance], newest: d
         if track.series.hidden:
             # The newest run may be another phone's, so it proves no recovery.
             events = [each for each in events if each.kind != "fixed" or each.since is not track.runs[-1]]
-        steps = {part.id: step for step, run in enumerate(track.runs) for part in run.parts}
-        counting = sorted((e for e in events if steps[e.since.id] >= track.first_new), key=lambda e: steps[e.since.id])
-        settled = tuple(_settled(each, track, accept, newest) for each in counting)
+        events.sort(key=lambda event: track.runs.index(event.since))
+        settled = tuple(_settled(each, track, accept, newest) for each in events)
         found[track] = replace(track.series, events=settled, flaky=_flaky_in(track, weighed))
     return found
 

@@ -19,7 +19,7 @@ _UNANSWERED_SPREAD, _LEAST_UNANSWERED = 0.04, 0.15
 
 
 def latency_events(track: Track) -> Iterator[Event]:
-    timed = {step: run for step, run in enumerate(track.runs) if run.figures.latency and not run.partial}
+    timed = {step: run for step, run in enumerate(track.runs) if _median(run) and not run.partial}
     steps, runs = list(timed), list(timed.values())
     levels = _log_latencies(runs)
     found = find_steps(levels, _updates(runs), _LATENCY_SPREAD, log(_LEAST_FACTOR))
@@ -74,13 +74,14 @@ def _log_latencies(runs: Sequence[RunReport]) -> list[float]:
             shared = last.cases.keys() & run.cases.keys()
             old, new = (latency_of(each.cases[key] for key in shared) for each in (last, run))
             step = log(max(new.p50, 1) / max(old.p50, 1)) if old and new else 0.0
-            offset += _log_median(last) + step - _log_median(run)
-        levels.append(_log_median(run) + offset)
+            offset += log(_median(last)) + step - log(_median(run))
+        levels.append(log(_median(run)) + offset)
     return [level - offset for level in levels]
 
 
-def _log_median(run: RunReport) -> float:
-    return log(max(run.figures.latency.p50 if run.figures.latency else 1, 1))
+def _median(run: RunReport) -> float:
+    """Zero was not measured."""
+    return run.figures.latency.p50 if run.figures.latency else 0
 
 
 def _still_holds(levels: Sequence[float], step: Step, found: Sequence[Step], least: float) -> bool:

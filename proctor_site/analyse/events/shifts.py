@@ -1,11 +1,11 @@
 """The moments at which the cases of one track changed: each case alone, and then many together."""
 
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from math import comb, log, log1p
+from math import comb, exp, log, log1p
 
 from proctor_site.analyse.events.chances import Counts, Weights, learn_chances, moves
 from proctor_site.analyse.events.pooled_test import Table, log_p_value
@@ -14,8 +14,9 @@ from proctor_site.analyse.events.tracks import Course, Track, share, total
 # The chance that a given case changes at an update, and between any other two runs.
 _AT_UPDATE, _ELSEWHERE = 0.02, 0.0003
 _CONFIRMED, _SUSPECTED = 0.96, 0.6
-# The p-value that many cases together must reach. A model that never varied by itself needs only the usual one.
-_TOGETHER, _TOGETHER_WITHOUT_NOISE = 0.001, 0.02
+# The p-values at which many cases together are confirmed, and suspected. The second confirms a change in a model
+# that never varied by itself.
+_TOGETHER, _DOUBTFUL = 0.001, 0.02
 # In runs: how far a change's probability may be spread, and how much history is pooled on either side of it.
 _SPREAD, _POOLED = 10, 30
 
@@ -28,6 +29,7 @@ class Shift:
     step: int
     rose: bool
     confirmed: bool
+    date_is_sure: bool = False
 
 
 @dataclass(eq=False)
@@ -53,17 +55,31 @@ class Weighed:
             each
             for each in self.shifts
             if each.at != at
-            and not (each.rose is rose and abs(each.at - at) <= _SPREAD and chances[at] > chances[each.at] / 500)
+            and (
+                each.date_is_sure
+                or not (each.rose is rose and abs(each.at - at) <= _SPREAD and chances[at] > chances[each.at] / 500)
+            )
         ]
 
-    def attempts_to_settle(self, shift: Shift) -> int | None:
-        """How many more independent attempts like the latest would confirm it, if a modest number would."""
-        draws, level = self.course.draws, share(self.course.draws[shift.at :])
-        for more in (1, 2, 3, 6, 12, 24, 48):
-            chances = moves([*draws, (round(level * more), more)], [*self.hazards, 0], self.start)[shift.rose]
-            if sum(chances[max(0, shift.at - _SPREAD) : shift.at + _SPREAD]) >= _CONFIRMED:
-                return more
-        return None
+
+Moved = tuple[Weighed, Shift]
+
+
+def attempts_to_settle(moved: Sequence[Moved], at_update: bool) -> int | None:
+    """How many more independent attempts like the latest would confirm these shifts, if a modest number would."""
+    rose, runs = moved[0][1].rose, len(moved[0][0].hazards)
+    for more in (1, 2, 3, 6, 12, 24, 48):
+        alone, tables = [], []
+        for each, shift in moved[:20]:
+            draws = each.course.draws
+            draws = [*draws, (round(share(draws[shift.at :]) * more), more)]
+            chances = moves(draws, [*each.hazards, 0], each.start)[rose]
+            alone.append(sum(chances[max(0, shift.at - _SPREAD) : shift.at + _SPREAD]) >= _CONFIRMED)
+            tables.append((total(draws[each.stretch(shift.at)[0] : shift.at]), total(draws[shift.at :])))
+        # With room for the noise of the other cases.
+        if all(alone) or log_p_value(tables, rose) < log(_TOGETHER / (5 if at_update else 5 * runs)):
+            return more
+    return None
 
 
 def find_shifts(track: Track, courses: Sequence[Course], budget: float) -> list[Weighed]:
@@ -74,10 +90,15 @@ def find_shifts(track: Track, courses: Sequence[Course], budget: float) -> list[
     start = learn_chances(_longest_stretch(course, updates) for course in courses if course.steps)
     weighed = []
     for course in varying:
-        at_update = {bisect_left(course.steps, step): step for step in updates}
+        at_update = {bisect_left(course.steps, step) for step in updates}
         hazards = [budget * (_AT_UPDATE if at in at_update else _ELSEWHERE) for at in range(len(course.steps))]
-        weighed.append(each := Weighed(course, hazards, start, moves(course.draws, hazards, start)))
-        each.shifts = [*_own_shifts(each, at_update, rose=False), *_own_shifts(each, at_update, rose=True)]
+        weighed.append(Weighed(course, hazards, start, moves(course.draws, hazards, start)))
+    # A change is put down to an update, or to the start of the new runs, rather than to the run before.
+    landmarks = [*updates, track.first_new] if track.first_new else updates
+    for rose in (False, True):
+        likely = Counter(s for e in weighed for s, p in zip(e.course.steps, e.moves[rose], strict=True) if p > 0.5)
+        for each in weighed:
+            each.shifts += _own_shifts(each, rose, landmarks, shared={step for step, n in likely.items() if n > 1})
     # Until then, a model whose attempts are copies has given the same verdicts on the same setup.
     noisy_from = min(_first_noise(course, track) for course in varying) if all(track.copies) else 0
     if not track.series.mixed:
@@ -94,22 +115,28 @@ def _longest_stretch(course: Course, updates: Sequence[int]) -> Counts:
     return total(course.draws[start:end])
 
 
-def _own_shifts(weighed: Weighed, at_update: dict[int, int], rose: bool) -> Iterator[Shift]:
-    left, opposite, draws = list(weighed.moves[rose]), weighed.moves[not rose], weighed.course.draws
+def _own_shifts(weighed: Weighed, rose: bool, landmarks: Sequence[int], shared: Collection[int]) -> Iterator[Shift]:
+    """`shared` are the steps at which several cases probably moved, and where a failure is therefore no stray."""
+    left, opposite, steps = list(weighed.moves[rose]), weighed.moves[not rose], weighed.course.steps
+    marked = {at: step for step in landmarks if 0 < (at := bisect_left(steps, step)) < len(steps)}
     while sum(left) >= _SUSPECTED:
         peak = max(range(len(left)), key=left.__getitem__)
         # The date is less sure than the change, so the runs around the likeliest one count towards it.
         near = [peak, *_reach(opposite, range(peak - 1, 0, -1)), *_reach(opposite, range(peak + 1, len(left)))]
-        likely = [at for at in near if at in at_update and left[at] >= left[peak] / 20]
-        strays = draws[peak][0] if rose else draws[peak][1] - draws[peak][0]
-        on_the_eve = peak + 1 in at_update and peak + 1 < len(draws) and peak not in at_update and strays <= 1
-        at = peak + 1 if on_the_eve else max(likely, key=left.__getitem__, default=peak)
+        passed, graded = weighed.course.draws[peak]
+        if sure := steps[peak] in shared and left[peak] > 0.5:
+            at = peak
+        elif peak + 1 in marked and peak not in marked and (passed if rose else graded - passed) <= 1:
+            at = peak + 1
+        else:
+            likely = (at for at in near if at in marked and left[at] >= left[peak] / 20)
+            at = max(likely, key=left.__getitem__, default=peak)
         probability = 0.0
         for position in sorted(near, key=lambda position: abs(position - peak)):
             if probability < 0.99:
                 probability, left[position] = probability + left[position], 0
         if probability >= _SUSPECTED:
-            yield Shift(at, at_update.get(at, weighed.course.steps[at]), rose, probability >= _CONFIRMED)
+            yield Shift(at, marked.get(at, steps[at]), rose, probability >= _CONFIRMED, sure and peak + 1 in marked)
 
 
 def _reach(opposite: Sequence[float], positions: range) -> Iterator[int]:
@@ -122,22 +149,22 @@ def _reach(opposite: Sequence[float], positions: range) -> Iterator[int]:
 
 
 def _add_joint_shifts(track: Track, weighed: Sequence[Weighed], cases: int, budget: float, noiseless: bool) -> None:
-    at_update = _TOGETHER_WITHOUT_NOISE if noiseless else _TOGETHER
-    limits = {(step, rose): at_update for step in track.updates for rose in (False, True)}
-    limits = dict.fromkeys(_suspicious_moments(weighed), _TOGETHER / (len(track.runs) - 1)) | limits
-    while limits:
-        tables = {moment: _tables(track, weighed, *moment) for moment in limits}
-        margins = {
-            moment: log(limit * budget) - log_p_value(tables[moment].values(), moment[1])
-            for moment, limit in limits.items()
-        }
-        step, rose = max(margins, key=margins.__getitem__)
-        if margins[step, rose] < 0:
+    # Each moment's share of the allowance.
+    shares = dict.fromkeys(_suspicious_moments(weighed), budget / (len(track.runs) - 1))
+    shares |= {(step, rose): budget for step in track.updates for rose in (False, True)}
+    while shares:
+        tables = {moment: _tables(track, weighed, *moment) for moment in shares}
+        p_values = {m: exp(log_p_value(tables[m].values(), m[1])) / allowed for m, allowed in shares.items()}
+        step, rose = best = min(p_values, key=p_values.__getitem__)
+        if p_values[best] > _DOUBTFUL:
             return
-        for each in _members(tables[step, rose], step, rose, cases):
+        confirmed = p_values[best] <= _TOGETHER or (noiseless and step in track.updates)
+        for each in _members(tables[best], step, rose, cases):
             at = bisect_left(each.course.steps, step)
-            each.shifts = [*each.apart_from(at, rose), Shift(at, step, rose, confirmed=True)]
-        limits = {moment: limit for moment, limit in limits.items() if margins[moment] >= 0 and moment != (step, rose)}
+            others = each.apart_from(at, rose)
+            if confirmed or not any(shift.confirmed for shift in each.shifts if shift not in others):
+                each.shifts = [*others, Shift(at, step, rose, confirmed)]
+        shares = {moment: shares[moment] for moment, p in p_values.items() if p <= _DOUBTFUL and moment != best}
 
 
 def _first_noise(course: Course, track: Track) -> int:

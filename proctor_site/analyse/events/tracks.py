@@ -49,7 +49,7 @@ class Course:
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """A series' own runs, or a baseline's followed by the new ones, which begin at `first_new`."""
+    """A series' own runs, or a past to weigh against followed by the new ones, which begin at `first_new`."""
 
     series: Series
     first_new: int = 0
@@ -72,6 +72,9 @@ class Track:
     def copies(self) -> list[bool]:
         """By run, whether its attempts at one case say no more than one would. Two phones taking turns are so too."""
         return [self.series.mixed or is_fixed(each.run.sampling) for each in self.runs]
+
+    def is_new(self, event: Event) -> bool:
+        return event.since in self.runs[self.first_new :]
 
     def event(self, kind: EventKind, step: int, step_before: int, confirmed: bool, **details: Any) -> Event:
         since = self.runs[step]

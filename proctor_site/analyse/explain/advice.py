@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from proctor_site import wording
-from proctor_site.analyse.compare.leaders import Channels, Contender, Contest, channels, contests
+from proctor_site.analyse.compare.leaders import Channels, Contender, Contest, channels, contests, unanswered
 from proctor_site.analyse.explain.phrases import Part, listed, out_of, run_link, say
 from proctor_site.model.sentences import Finding, Sentence
 from proctor_site.model.suites import SuiteReport
@@ -13,8 +13,15 @@ _NOTICEABLE_FACTOR = 1.2
 
 def advice(suite: SuiteReport) -> Iterator[Finding]:
     prompts, variants = contests(suite)
+    if suite.runs[1:] and (unfit := unanswered(suite)):
+        names = listed([say(run_link(run), f" ({run.figures.requests} answered)") for run in unfit], 3)
+        rest = ", so no prompt is named as the best" if suite.prompts[1:] and not prompts else ""
+        yield Finding("not ranked", "warning", suite.name, say("Too many requests failed to rank ", names, f"{rest}."))
     if prompts:
-        yield Finding("best prompt", "neutral", suite.name, _best_prompt(prompts))
+        ranked = {each.runs[0].run.prompt_version for each in prompts.ranked}
+        others = wording.listed([wording.shortened(each, 40) for each in suite.prompts if each not in ranked], 3)
+        rest = f" Not ranked, for want of runs on the same variants: {others}." if others else ""
+        yield Finding("best prompt", "neutral", suite.name, say(_best_prompt(prompts, suite), rest))
     if variants:
         yield Finding("best variant", "neutral", suite.name, _best_variant(variants, len(suite.prompts) > 1))
     if pairs := list(channels(suite)):
@@ -29,9 +36,11 @@ def _prompt(contender: Contender) -> str:
     return wording.shortened(contender.runs[0].run.prompt_version, 40)
 
 
-def _best_prompt(contest: Contest) -> Sentence:
+def _best_prompt(contest: Contest, suite: SuiteReport) -> Sentence:
     (best, second, *_), leaders = contest.ranked, _leaders(contest)
     across = f" across {len(best.runs)} variants" if best.runs[1:] else ""
+    if len(best.runs) < len({(run.variant.id, run.run.environment.device) for run in suite.runs}):
+        across = f"{across or ' on ' + best.runs[0].variant.label} (the others lack a prompt)"
     if leaders[1:]:
         names = wording.listed([_prompt(each) for each in reversed(leaders)], 4)
         opening = f"Prompts {names} tie{across}, with {out_of(best.passed)} passing."
@@ -43,7 +52,7 @@ def _best_prompt(contest: Contest) -> Sentence:
     if len({each.value for each, _ in judged}) > 1:
         weakest = say(f" {_prompt(best)} is weakest on ", run_link(worst, with_prompt=False), f" ({out_of(result)}).")
     else:
-        weakest = say(f" {_prompt(best)} does the same on each." if across else "")
+        weakest = say(f" {_prompt(best)} does the same on each." if best.runs[1:] else "")
     return say(opening, _certainty(contest), weakest)
 
 

@@ -1,5 +1,6 @@
 """Events in words. Several of one kind that came with one update share a sentence."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from proctor_site import wording
@@ -33,7 +34,7 @@ def scope_of(runs: Iterable[RunReport]) -> Scope:
 def told(events: Sequence[Event], scope: Scope, same_update: bool = False) -> Sentence:
     """What happened, when and why, and how sure that is. `same_update` refers to the sentence before."""
     first = events[0]
-    when = say("with the same update") if same_update else _when(events)
+    when = say(f"since {_dates(events)}, with the same update") if same_update else _when(events)
     doubt = "" if first.confirmed else f" Not confirmed: {remedy(events)}."
     return say(what_happened(events, scope), _evidence(events), ", ", when, ".", doubt, _afterwards(events))
 
@@ -82,8 +83,10 @@ def cause_in_brief(events: Sequence[Event]) -> str:
     return "after " + wording.listed([updates.get(what, f"a change of {what}") for what in changed], 2)
 
 
-def case_span(case: EventCase) -> Span:
-    return Span(wording.shortened(case.id, 80) or "(no id)", case.page, code=True)
+def _case_links(events: Sequence[Event]) -> list[Span]:
+    uses = Counter(case.id for case in _cases(events))
+    names = {c.page: f"{e.suite}/{c.id}" if uses[c.id] > 1 else c.id for e in events for c in e.cases}
+    return [Span(wording.shortened(name, 80) or "(no id)", page, code=True) for page, name in names.items()]
 
 
 def _cases(events: Sequence[Event]) -> list[EventCase]:
@@ -121,12 +124,17 @@ def _evidence(events: Sequence[Event]) -> Sentence:
         return say(f" ({out_of(after)}, against {out_of(before)} before)")
     if first.kind == "format":
         return say(f" in {wording.count(len(_cases(events)), 'case')} ({before} → {after} answers)")
-    return say(": ", listed([*map(case_span, _cases(events))], 6), f" ({before} → {after} attempts passed)")
+    return say(": ", listed(_case_links(events), 6), f" ({before} → {after} attempts passed)")
+
+
+def _dates(events: Sequence[Event]) -> str:
+    """Phones take one update on different days."""
+    return wording.listed(sorted({day(each.since.run.started_at) for each in events}), 3)
 
 
 def _when(events: Sequence[Event]) -> Sentence:
-    first = min(events, key=lambda each: each.since.when.timestamp() if each.since.when else 0)
-    since = f"since {day(first.since.run.started_at)}" if first.since.run.started_at else "in an undated run"
+    first = events[0]
+    since = f"since {_dates(events)}" if first.since.run.started_at else "in an undated run"
     shared = [each for each in first.cause if all(each in event.cause for event in events)]
     others = wording.listed(list(dict.fromkeys(d.what for event in events for d in event.cause if d not in shared)))
     causes = [describe_update(shared), others and f"the {others} changed"]

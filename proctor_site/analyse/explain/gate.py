@@ -18,13 +18,13 @@ from proctor_site.model.report import Failure, Gate, Reason
 def explain_gate(
     runs: Sequence[RunReport],
     measured: Measured,
-    by_new_grading: Sequence[Failure] | None,
+    by_new_grading: Sequence[Failure],
     inputs: Inputs,
     config: GateConfig,
     now: datetime,
 ) -> Gate:
-    """`by_new_grading` is None unless the baseline's runs were graded differently there."""
-    failures = [*gate.failures(runs, measured, config), *gate.too_old(runs, config, now), *(by_new_grading or ())]
+    failures = [*gate.failures(runs, measured, config), *gate.too_old(runs, config, now)]
+    failures += gate.failures_not_in(failures, by_new_grading)
     # A grader that broke has decided nothing either, and that is said once.
     broken = {fault.suite for fault in inputs.faults}
     failures = [each for each in failures if not (each.grader and each.run.run.suite in broken)]
@@ -42,10 +42,8 @@ def explain_gate(
     failing = list(headline.failure_sentences(failures, other_kinds, scope))
     changes = list(headline.ungated_events(measured, failures, scope))
     met = [headline.conditions(runs, inputs, config)] if has_new_runs else [] if evaluated else [headline.NOT_EVALUATED]
-    if by_new_grading == [] and not has_new_runs:
-        met.append("Its changes to the config or graders fail no run that passed before.")
     # The first sentence is the verdict's reason.
     missed = any(each.kind == "condition" for each in failures) or not evaluated
     sentences = [*failing, *met, *changes] if missed else [*failing, *changes, *met]
-    sentences += [*inputs.notices, *headline.unchecked(runs, measured), headline.totals(runs)]
+    sentences += [*inputs.notices, *headline.unchecked(runs, measured), headline.totals(runs, failures)]
     return Gate(not reasons, tuple(filter(None, sentences)), reasons, config.fail_on, evaluated)

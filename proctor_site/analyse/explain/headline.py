@@ -46,7 +46,7 @@ def failure_sentences(failures: Sequence[Failure], other_kinds: Sequence[str], s
     if named := list(dict.fromkeys(words for kind, words in _FAILS_ON.items() if kind in kinds)):
         yield f"The gate fails on {wording.listed(named)}."
     if regraded := {each.run for each in failures if each.by_new_grading}:
-        yield f"The changed config or graders fail {wording.count(len(regraded), 'earlier run')}."
+        yield f"The changed config or graders fail {wording.count(len(regraded), 'run')} that the baseline's did not."
 
 
 def ungated_events(measured: Measured, failures: Sequence[Failure], scope: Scope) -> Iterator[str]:
@@ -55,10 +55,9 @@ def ungated_events(measured: Measured, failures: Sequence[Failure], scope: Scope
     confirmed = [each for each in events if each.confirmed]
     yield from _event_sentences(confirmed, scope, " (not gated)")
     if doubts := {c.page for e in events if e.kind == "broke" and not e.confirmed for c in e.cases if c.open}:
-        yield f"{wording.count(len(doubts), 'case needs', 'cases need')} another run to tell whether it broke."
-    counted = {(e.series, case.key) for e in measured.events if e.kind == "broke" for case in e.cases}
-    past = (e for series in measured.series for e in series.events if e.kind == "broke" and e.confirmed)
-    if older := {case.page for e in past for case in e.cases if case.open and (e.series, case.key) not in counted}:
+        yield f"{wording.count(len(doubts), 'case')} may have broken, which more runs would tell."
+    past = (e for e in measured.inherited if e.kind == "broke" and e.confirmed)
+    if older := {case.page for e in past for case in e.cases if case.open}:
         yield f"The baseline already had {wording.count(len(older), 'broken case')}."
 
 
@@ -92,7 +91,7 @@ def conditions(runs: Sequence[RunReport], inputs: Inputs, config: GateConfig) ->
     return summary
 
 
-def totals(runs: Sequence[RunReport]) -> str:
+def totals(runs: Sequence[RunReport], failures: Sequence[Failure]) -> str:
     current = [run for run in runs if run.current]
     cases = {(run.run.suite, key) for run in current for key in run.cases}
     failing = {(run.run.suite, key) for run in current for key, c in run.cases.items() if c.status is Status.FAILED}
@@ -100,7 +99,8 @@ def totals(runs: Sequence[RunReport]) -> str:
     unanswered = sum(run.figures.unanswered for run in current)
     ungraded = sum(run.figures.not_graded for run in current)
     results = sum(run.figures.total for run in current)
-    ungated = sum(not run.gated and run.verdict.passed is False for run in current)
+    judged = {each.run.id for each in failures}
+    ungated = sum(not run.gated and run.id not in judged and run.verdict.passed is False for run in current)
     fail = _verb(len(failing), "fails", "fail")
     facts = {
         f"{len(failing):,} of {wording.count(len(cases), 'case')} {fail} somewhere": failing,
@@ -128,6 +128,11 @@ def unchecked(runs: Sequence[RunReport], measured: Measured) -> Iterator[str]:
         yield f"Warning: {wording.listed(names, 2)} may be two phones of one model, and one can hide the other."
     if unpaired := [run for run in measured.unpaired if run.gated]:
         yield f"{wording.count(len(unpaired), 'new run has', 'new runs have')} nothing to compare with in the baseline."
+    changes = (change for each in measured.leading.values() if each.other.current for change in each.changes)
+    gone = {c.page: c.id for c in changes if c.change == "removed" and c.before and c.before.status is Status.FAILED}
+    if gone:
+        dropped = wording.listed([wording.shortened(each, 40) for each in gone.values()], 3)
+        yield f"{wording.count(len(gone), 'failing case is', 'failing cases are')} no longer run: {dropped}."
     yield from _partly_decided(current)
 
 

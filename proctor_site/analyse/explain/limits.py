@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from proctor_site import wording
 from proctor_site.analyse.explain.phrases import Part, listed, run_in_full, say, suite_link
-from proctor_site.analyse.runs.placement import STALE_AFTER
-from proctor_site.analyse.runs.reports import whole_runs
+from proctor_site.analyse.runs.reports import STALE_AFTER, whole_runs
 from proctor_site.analyse.runs.setups import setup_of
 from proctor_site.analyse.runs.statistics import wilson
 from proctor_site.config.schema import Config
@@ -123,7 +122,7 @@ def _time(
         )
     if partial := [run for run in current if run.partial]:
         names = listed([run_in_full(run) for run in partial], 3)
-        yield say(names, ": the other cases keep their earlier results, for up to a month.")
+        yield say(names, ": the other cases keep their earlier results.")
     if stale := [run for run in current if run.stale]:
         names = listed([run_in_full(run) for run in stale], 3)
         yield say(f"Stale, over {STALE_AFTER.days} days older than the newest run: ", names, ".")

@@ -76,9 +76,14 @@ def _noise(
     opening = f"No {'other ' * anything_else}change stands out{harmless}"
     if not flips:
         return say(opening, ".")
+    begun = {event.since.id for event in events}
     busiest = max(comparisons, key=lambda each: sum(each.flips))
     flipped = Span(f"{len(flips):,} of {wording.count(len(cases), 'case')} flipped", busiest.page)
-    return say(f"{opening}. ", flipped, f" since {since}, which chance can explain.")
+    lopsided = any(
+        each.p_value is not None and each.p_value < 0.05 for each in comparisons if each.other.id not in begun
+    )
+    meaning = "which is not enough to show a change" if lopsided else "which chance can explain"
+    return say(f"{opening}. ", flipped, f" since {since}, {meaning}.")
 
 
 def _harmless_update(events: Sequence[Event], all_series: Sequence[Series]) -> str:

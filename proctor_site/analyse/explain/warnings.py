@@ -33,7 +33,7 @@ def _blind_spots(
             f"Suite '{suite}' has too few repeats for any regression to be firm. "
             "Repeat each case at least twice, or gate on `confirmed-regression`."
         )
-    unordered = [run for each in all_series if each.runs[1:] for run in each.runs if not run.whole]
+    unordered = [run for each in all_series if each.runs[1:] for run in each.runs if not (run.whole or run.misdated)]
     causes = {"it has no counterpart in the baseline": unpaired, "its place in its series is unknown": unordered}
     for cause, found in causes.items():
         if names := [run_in_full(run) for run in found if run.gated]:

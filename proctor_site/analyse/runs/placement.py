@@ -1,18 +1,23 @@
 """Where each file of a series stands: which are one run in shards, which only rerun a few cases, which are current."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
-from datetime import UTC, datetime, timedelta
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 from proctor_site.model.identity import start_order
 from proctor_site.model.runs import Run
 
-STALE_AFTER = timedelta(days=30)
-_ONE_SITTING = timedelta(hours=1)
+_ONE_SITTING = timedelta(hours=6)
+# More than the nights between two weekly full runs.
+_DAYS_UNTIL_SHRUNK = 8
 # A phone that has lost the time falls back to 1970, 2001 or 2009.
 _EARLIEST = datetime(2015, 1, 1, tzinfo=UTC)
 _CLOCK_SLACK = timedelta(days=2)
+
+# By run id.
+Keys = Mapping[str, Set[str]]
 
 
 class Place(NamedTuple):
@@ -25,25 +30,46 @@ class Place(NamedTuple):
     misdated: bool = False
 
 
-def place(runs: Sequence[Run], keys: Mapping[str, Set[str]], now: datetime) -> dict[str, Place]:
-    """`runs` are one series', oldest first. `keys` has each one's cases."""
+@dataclass(eq=False)
+class _Whole:
+    """The files of one run. They are `tied` if they start together and share cases: none is known to be last."""
+
+    start: datetime
+    end: datetime
+    files: list[Run] = field(default_factory=list)
+    cases: set[str] = field(default_factory=set)
+    tied: bool = False
+
+    def lacks(self, cases: Set[str]) -> bool:
+        """Shards may share a smoke test or two."""
+        return len(self.cases & cases) * 4 < min(len(self.cases), len(cases))
+
+
+def place(runs: Sequence[Run], keys: Keys, now: datetime) -> dict[str, Place]:
+    """`runs` are one series', oldest first."""
     starts = {run.id: run.started_at for run in runs if run.started_at and run.started_at >= _EARLIEST}
     believed = dict(_believable(starts, now))
     # A clock that is always ahead still orders its own runs.
     ordered = believed or starts
     places = {run.id: Place(True, misdated=run.started_at is not None) for run in runs if run.id not in ordered}
     wholes = _wholes([run for run in runs if run.id in ordered], keys, ordered)
-    partial = list(_partial(wholes, keys, ordered))
     later: set[str] | None = set()
-    for files, is_partial in zip(reversed(wholes), reversed(partial), strict=True):
-        cases = Counter(key for run in files for key in keys[run.id])
-        # Files that start together and share cases are not shards, and nothing says which came first.
-        whole = files[0].id if cases.total() == len(cases) else None
-        for run in files:
+    for whole, partial in reversed(list(zip(wholes, _partial(wholes, keys), strict=True))):
+        for run in whole.files:
             current = later is not None and not (later and keys[run.id] <= later)
-            places[run.id] = Place(current, whole, is_partial, ordered[run.id], run.id not in believed)
-        later = later | cases.keys() if later is not None and is_partial else None
+            first = None if whole.tied else whole.files[0].id
+            places[run.id] = Place(current, first, partial, ordered[run.id], run.id not in believed)
+        later = later | whole.cases if later is not None and partial else None
     return places
+
+
+def last_word(new: Sequence[Run], keys: Keys, suite: Set[str]) -> Iterator[str]:
+    """Of a change's runs in one series, those that no later one of them repeats. `suite` has today's cases."""
+    later: set[str] | None = None
+    for run in reversed(new):
+        if later is None or (keys[run.id] & suite) - later:
+            yield run.id
+        later = (later or set()) | keys[run.id]
 
 
 def _believable(starts: Mapping[str, datetime], now: datetime) -> Iterator[tuple[str, datetime]]:
@@ -54,32 +80,47 @@ def _believable(starts: Mapping[str, datetime], now: datetime) -> Iterator[tuple
             yield run_id, start
 
 
-def _wholes(runs: Sequence[Run], keys: Mapping[str, Set[str]], starts: Mapping[str, datetime]) -> list[list[Run]]:
-    wholes: list[list[Run]] = []
-    for last, run in zip([None, *runs], runs, strict=False):
-        together = last and (
-            starts[run.id] - starts[last.id] <= _ONE_SITTING or (run.group_id and run.group_id == last.group_id)
-        )
-        is_shard = together and all(keys[run.id].isdisjoint(keys[each.id]) for each in wholes[-1])
-        if is_shard or (last and start_order(last) == start_order(run)):
-            wholes[-1].append(run)
+def _wholes(runs: Sequence[Run], keys: Keys, starts: Mapping[str, datetime]) -> list[_Whole]:
+    wholes: list[_Whole] = []
+    whole = None
+    for run in runs:
+        start, cases = starts[run.id], keys[run.id]
+        if whole and start_order(whole.files[-1]) == start_order(run):
+            whole.tied |= not whole.lacks(cases)
         else:
-            wholes.append([run])
+            # Not only the last: a retry, or another phone's shard, may have come between.
+            near = (
+                each
+                for each in wholes[-8:]
+                if start - each.end <= _ONE_SITTING or (run.group_id and run.group_id == each.files[0].group_id)
+            )
+            whole = max((each for each in near if each.lacks(cases)), key=lambda each: len(each.cases), default=None)
+        if whole is None:
+            wholes.append(whole := _Whole(start, start))
+        whole.files.append(run)
+        whole.cases |= cases
+        whole.end = start
     return wholes
 
 
-def _partial(
-    wholes: Sequence[Sequence[Run]], keys: Mapping[str, Set[str]], starts: Mapping[str, datetime]
-) -> Iterator[bool]:
-    """A run that lacks most of the suite, or a whole shard of it, removes no case, until that has lasted a month."""
-    full: Sequence[Run] = ()
-    suite: set[str] = set()
-    for files in wholes:
-        cases = {key for run in files for key in keys[run.id]}
-        age = starts[files[0].id] - starts[full[-1].id] if full else timedelta.max
-        lacks_a_shard = cases < suite and any(cases.isdisjoint(keys[run.id]) for run in full)
-        quick_rerun = cases < suite and len(cases) * 2 <= len(suite) and age <= _ONE_SITTING
-        partial = age <= STALE_AFTER and (len(cases) * 2 < len(suite) or lacks_a_shard or quick_rerun)
+def _partial(wholes: Sequence[_Whole], keys: Keys) -> Iterator[bool]:
+    """Whether each only repeats some of the suite. A few cases that are all that runs, day after day, are the suite."""
+    full: _Whole | None = None
+    days: dict[frozenset[str], set[date]] = defaultdict(set)
+    for whole in wholes:
+        partial = full is not None and _repeats_part_of(full, whole, keys)
+        if partial:
+            (seen := days[frozenset(whole.cases)]).add(whole.start.date())
+            partial = len(seen) < _DAYS_UNTIL_SHRUNK
         if not partial:
-            full, suite = files, cases
+            full = whole
+            days.clear()
         yield partial
+
+
+def _repeats_part_of(full: _Whole, whole: _Whole, keys: Keys) -> bool:
+    if len(whole.cases) * 2 < len(full.cases):
+        return True
+    lacks_a_shard = any(whole.lacks(keys[run.id]) for run in full.files)
+    soon_after = whole.start - full.end <= _ONE_SITTING and len(whole.cases) * 4 <= len(full.cases) * 3
+    return whole.cases < full.cases and (lacks_a_shard or soon_after)

@@ -1,17 +1,17 @@
 """Each run's figures, and its place among the others: its variant, its series, and whether it is current."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
 from proctor_site.analyse.runs.conditions import device_status, verdict_of
 from proctor_site.analyse.runs.figures import figures_of
-from proctor_site.analyse.runs.placement import STALE_AFTER, Place, place
+from proctor_site.analyse.runs.placement import Place, last_word, place
 from proctor_site.config.schema import Config
 from proctor_site.config.selectors import run_fields, selects
 from proctor_site.model import addresses
-from proctor_site.model.figures import RunReport, Variant
+from proctor_site.model.figures import Figures, RunReport, Variant
 from proctor_site.model.grades import Status
 from proctor_site.model.groups import grouped
 from proctor_site.model.identity import cases_by_key, digest
@@ -19,6 +19,8 @@ from proctor_site.model.inputs import Inputs
 from proctor_site.model.runs import Case, Run
 from proctor_site.model.variants import variant_id, variant_labels
 from proctor_site.wording import count, shortened
+
+STALE_AFTER = timedelta(days=30)
 
 
 def report_runs(inputs: Inputs, config: Config, now: datetime) -> tuple[RunReport, ...]:
@@ -37,11 +39,15 @@ def report_runs(inputs: Inputs, config: Config, now: datetime) -> tuple[RunRepor
     own = placed(run for run in inputs.runs if run.id not in inputs.baseline_only)
     places = placed(run for run in inputs.runs if run.id in in_baseline) | own
     current = {run for run, where in own.items() if where.current}
-    # A change is judged by its own runs, even where the baseline has a newer one.
-    judged = placed(run for run in inputs.runs if run.id in own and run.id not in already_judged) if baseline else own
+    judged = set(own if config.gate.scope == "all" else current)
+    in_order = sorted(inputs.runs, key=lambda run: places[run.id].when is not None)
+    for same in grouped(in_order, lambda run: series_ids[run.id]).values() if already_judged else ():
+        # A change is judged by its own runs, even where the baseline has newer ones.
+        new = [run for run in same if run.id in own and run.id not in already_judged]
+        judged.update(last_word(new, keys, {key for run in same if run.id in current for key in keys[run.id]}))
+    whole_suites = dict(_whole_suites(in_order, series_ids, places, cases))
     variants, qualifiers = _variants(inputs.runs, current), _qualifiers(inputs.runs, current, places)
     newest = max((each.when for each in own.values() if each.when and not each.misdated), default=None)
-    suites: dict[str, Mapping[str, Case]] = {}
 
     def reported(run: Run) -> RunReport:
         suite, where, own_cases = config.suite(run.suite), places[run.id], cases[run.id]
@@ -50,28 +56,23 @@ def report_runs(inputs: Inputs, config: Config, now: datetime) -> tuple[RunRepor
         regraded = {key: status for key, status in on_device.items() if status is not own_cases[key].status}
         newly_failed = sum(own_cases[key].status is Status.FAILED for key in regraded)
         ungraded_on_device = set(on_device.values()) == {Status.NOT_GRADED}
-        # The few cases of a rerun are usually the hard ones, so a condition is about the suite with their new results.
-        series = series_ids[run.id]
-        same_suite = where.partial or where.whole not in (None, run.id)
-        suites[series] = {**suites.get(series, {}), **own_cases} if same_suite else own_cases
-        basis = (
-            figures_of(replace(run, cases=tuple(suites[series].values()))) if where.partial and figures.graded else None
-        )
-        in_scope = run.id in judged and (judged[run.id].current or config.gate.scope == "all")
+        basis = whole_suites.get(run.id, figures) if figures.graded else figures
         return RunReport(
             run=run,
             page=addresses.run_page(run.id),
             label=f"{variant.label} ({shortened(qualifiers[run.id], 100)})" if qualifiers[run.id] else variant.label,
             qualifier=qualifiers[run.id],
             variant=variant,
-            series_id=series,
+            series_id=series_ids[run.id],
             current=run.id in current,
             stale=bool(run.id in current and newest and where.when and newest - where.when > STALE_AFTER),
-            gated=in_scope and not any(selects(each, run) for each in config.gate.ignore),
+            gated=run.id in judged
+            and run.id not in already_judged
+            and not any(selects(each, run) for each in config.gate.ignore),
             in_baseline=run.id in in_baseline,
             baseline_only=run.id in inputs.baseline_only,
             figures=figures,
-            verdict=verdict_of(run, basis or figures, suite.conditions, newly_failed, ungraded_on_device),
+            verdict=verdict_of(run, basis, suite.conditions, newly_failed, ungraded_on_device),
             cases=own_cases,
             regraded=regraded,
             when=where.when,
@@ -80,7 +81,7 @@ def report_runs(inputs: Inputs, config: Config, now: datetime) -> tuple[RunRepor
             partial=where.partial,
         )
 
-    return tuple(map(reported, sorted(inputs.runs, key=lambda run: places[run.id].when is not None)))
+    return tuple(map(reported, in_order))
 
 
 def whole_runs(runs: Iterable[RunReport]) -> Iterator[RunReport]:
@@ -90,7 +91,7 @@ def whole_runs(runs: Iterable[RunReport]) -> Iterator[RunReport]:
             yield first
             continue
         shards = (first, *others)
-        cases = {key: case for shard in shards for key, case in shard.cases.items()}
+        cases = _joined(shard.cases for shard in shards)
         run = replace(first.run, cases=tuple(cases.values()))
         yield replace(
             next((shard for shard in shards if shard.verdict.passed is False), first),
@@ -104,6 +105,32 @@ def whole_runs(runs: Iterable[RunReport]) -> Iterator[RunReport]:
             cases=cases,
             shards=shards,
         )
+
+
+def _joined(shards: Iterable[Mapping[str, Case]]) -> dict[str, Case]:
+    """A case that two shards share has the attempts of both."""
+    cases: dict[str, Case] = {}
+    for key, case in (pair for shard in shards for pair in shard.items()):
+        earlier = cases.get(key)
+        cases[key] = Case.of(case.id, case.input, case.expected, earlier.attempts + case.attempts) if earlier else case
+    return cases
+
+
+def _whole_suites(
+    runs: Sequence[Run],
+    series_ids: Mapping[str, str],
+    places: Mapping[str, Place],
+    cases: Mapping[str, Mapping[str, Case]],
+) -> Iterator[tuple[str, Figures]]:
+    """A pass condition is about the suite: a shard with the others, and a rerun's few hard cases among the rest."""
+    suites: dict[str, dict[str, Case]] = {}
+    for files in grouped((run for run in runs if places[run.id].whole), lambda run: places[run.id].whole).values():
+        series, partial = series_ids[files[0].id], places[files[0].id].partial
+        own = _joined(cases[run.id] for run in files) if files[1:] else dict(cases[files[0].id])
+        suites[series] = suites.get(series, {}) | own if partial else own
+        if partial or files[1:]:
+            figures = figures_of(replace(files[0], cases=tuple(suites[series].values())))
+            yield from ((run.id, figures) for run in files)
 
 
 def _series_id(run: Run, series_by: Iterable[str]) -> str:
