@@ -17,14 +17,21 @@ def answer_form(attempt: Attempt) -> AnswerForm | None:
 
 def answer_shape(attempt: Attempt) -> tuple[bool, bool, bool] | None:
     """Whether it is fenced, structured and prose."""
-    return (form.fenced, form.structured, form.prose) if (form := answer_form(attempt)) else None
+    if form := attempt.form:
+        return form.fenced, form.structured, form.prose
+    return None if attempt.output is None else _shape_of(attempt.output)
+
+
+@lru_cache(maxsize=8192)
+def _shape_of(text: str) -> tuple[bool, bool, bool]:
+    bare = strip_fences(text).lstrip()
+    structured = bare.startswith(("{", "["))
+    return is_fenced(text), structured, not structured and len(bare.split(maxsplit=_PROSE_WORDS)) > _PROSE_WORDS
 
 
 @lru_cache(maxsize=8192)
 def _form_of(text: str) -> AnswerForm:
-    bare = strip_fences(text).strip()
-    structured = bare.startswith(("{", "["))
+    bare, (fenced, structured, prose) = strip_fences(text).strip(), _shape_of(text)
     # Spacing inside a JSON string is content.
     content = _STRING_OR_SPACE.sub(r"\1", bare) if structured else " ".join(bare.split())
-    prose = not structured and content.count(" ") >= _PROSE_WORDS
-    return AnswerForm(text, content, is_fenced(text), structured, prose)
+    return AnswerForm(text, content, fenced, structured, prose)
