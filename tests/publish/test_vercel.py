@@ -36,7 +36,9 @@ def offline(command, installer):
 
 
 def set_up(project):
-    write_runs(project / "proctor-results", *map(run_on, range(1, 8)), run_on(8, office="no"), run_on(9, office="no"))
+    write_runs(
+        project / "proctor-results", *map(run_on, range(1, 8)), *(run_on(day, office="no") for day in (8, 9, 10))
+    )
     assert proctor("init", "vercel", "--source", SOURCE).exit_code == 0
 
 
