@@ -32,6 +32,7 @@ def template_globals(report: Report, long_texts: texts.LongTexts) -> dict[str, A
         "wrong_answer": wrong_answer,
         "by_run": by_run,
         "last_event": last_event,
+        "newest_full_run": newest_full_run,
         "remembered": remembered,
     }
 
@@ -58,6 +59,11 @@ def last_event(series: Series, key: str) -> tuple[Event, Any] | None:
     """The last time that a case broke or was fixed, with the event's entry for it."""
     events = (event for event in reversed(series.events) if event.kind in ("broke", "fixed"))
     return next(((event, case) for event in events for case in event.cases if case.key == key), None)
+
+
+def newest_full_run(series: Series) -> RunReport:
+    """A rerun of a few cases says little of how the suite stands."""
+    return ([run for run in series.timeline if not run.partial] or series.runs)[-1]
 
 
 def wrong_answer(case: Case) -> str:

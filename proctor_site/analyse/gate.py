@@ -23,7 +23,7 @@ _EVENT_GATES = {"slower": "slower", "format": "format-change"}
 def failures(runs: Sequence[RunReport], measured: Measured, config: GateConfig) -> Iterator[Failure]:
     """What is wrong with the gated runs."""
     gated = [run for run in runs if run.gated]
-    regressions = grouped(measured.regressions, lambda regression: regression.run.id)
+    regressions = grouped(gated_regressions(measured, config), lambda regression: regression.run.id)
     for event in measured.events:
         yield from _about_event(event, config)
     for run in gated:
@@ -37,6 +37,11 @@ def failures(runs: Sequence[RunReport], measured: Measured, config: GateConfig) 
             if keys := tuple(key for key in found.keys if not acceptance_of(config.accept, run, holder, key)):
                 yield replace(found, keys=keys)
         yield from _idle_graders(run)
+
+
+def gated_regressions(measured: Measured, config: GateConfig) -> list[Regression]:
+    any_counts, firm_counts = "regression" in config.fail_on, "firm-regression" in config.fail_on
+    return [each for each in measured.regressions if any_counts or (firm_counts and each.firm)]
 
 
 def failures_not_in(old: Sequence[Failure], new: Sequence[Failure]) -> list[Failure]:
@@ -94,10 +99,8 @@ def _about_event(event: Event, config: GateConfig) -> Iterator[Failure]:
 def _about_cases(
     run: RunReport, regressions: Sequence[Regression], comparison: Comparison | None, config: GateConfig
 ) -> Iterator[Failure]:
-    if "regression" in config.fail_on:
-        yield Failure("regression", run, keys=tuple(each.key for each in regressions))
-    elif "firm-regression" in config.fail_on:
-        yield Failure("firm-regression", run, keys=tuple(each.key for each in regressions if each.firm))
+    kind = "regression" if "regression" in config.fail_on else "firm-regression"
+    yield Failure(kind, run, keys=tuple(each.key for each in regressions))
     if "not-graded" in config.fail_on:
         yield Failure("not-graded", run, keys=tuple(key for key, case in run.cases.items() if not case.graded))
     if "removed-case" in config.fail_on and comparison and run.current:
@@ -109,5 +112,5 @@ def _idle_graders(run: RunReport) -> Iterator[Failure]:
     """Graders that decided nothing, behind others that did."""
     if run.figures.graded:
         for name, counts in run.verdict.figures.graders.items():
-            if not counts.passed + counts.failed:
+            if not counts.decided:
                 yield Failure("idle grader", run, grader=name)

@@ -18,7 +18,7 @@ from proctor_site.analyse.explain.phrases import run_in_full
 from proctor_site.analyse.explain.suites import explain_suite
 from proctor_site.analyse.explain.verdicts import explain_verdict
 from proctor_site.analyse.explain.warnings import warnings
-from proctor_site.analyse.gate import failures, failures_not_in
+from proctor_site.analyse.gate import failures, failures_not_in, gated_regressions
 from proctor_site.analyse.runs.reports import report_runs
 from proctor_site.analyse.runs.suites import report_suite, variant_order
 from proctor_site.analyse.yardstick import Measured, measure
@@ -105,8 +105,7 @@ def _broken(suite: str, measured: Measured, config: Config) -> set[str]:
     """The keys of the cases that broke and are still open, and of any others that the gate calls regressions."""
     events = [*measured.events, *(event for series in measured.series for event in series.events)]
     breaks = (each for each in events if each.suite == suite and each.kind == "broke" and each.confirmed)
-    any_counts, firm_counts = (name in config.gate.fail_on for name in ("regression", "firm-regression"))
-    gated = (each for each in measured.regressions if any_counts or (firm_counts and each.firm))
+    gated = gated_regressions(measured, config.gate)
     return {c.key for e in breaks for c in e.cases if c.open} | {r.key for r in gated if r.run.run.suite == suite}
 
 

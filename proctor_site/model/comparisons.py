@@ -109,7 +109,7 @@ class CaseHistory(Struct, frozen=True):
 class Series(Struct, frozen=True, kw_only=True, eq=False):
     """One thing watched over time.
 
-    `timeline` has the runs whose order is known, oldest first; with shards joined; the others are in `runs` alone.
+    `timeline` has the runs whose order is known, oldest first and with shards joined; the others are in `runs` alone.
     By run id, `updates` has the changes of OS and model since the run before, and `flaky` the cases that varied by
     chance at the time. Two phones of one model show as a failing run that is `hidden` by one a few minutes later,
     or as a series that `goes_back` to a version. It is `mixed` when that keeps happening.

@@ -33,7 +33,7 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
     """One change of one kind in one series. `since` is the first run that shows it, and `latest` the series' last.
 
     `before` and `after` sum the cases' counts, or count failed requests. A change of speed has `latency_ms` instead,
-    the median over the numbers of `runs` before and after. `reshaped` has the shape that answers gained (True) or lost.
+    the median before and after. `reshaped` has the shape that answers gained (True) or lost.
     `attempts_needed` would settle a suspected event. It is `recent` for 14 days of runs.
     """
 
@@ -49,7 +49,6 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
     before: Ratio | None = None
     after: Ratio | None = None
     latency_ms: tuple[float, float] | None = None
-    runs: tuple[int, int] | None = None
     reshaped: tuple[Shape, bool] | None = None
     attempts_needed: int | None = None
     recent: bool = True

@@ -42,6 +42,10 @@ class GraderCounts(Struct, frozen=True):
     failed: int
     not_graded: int
 
+    @property
+    def decided(self) -> int:
+        return self.passed + self.failed
+
 
 class Figures(Struct, frozen=True):
     """`passed`, `failed` and `not_graded` count cases; `requests` counts answered attempts. None is undefined."""

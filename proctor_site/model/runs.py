@@ -178,7 +178,6 @@ class Run(Struct, frozen=True, kw_only=True):
     file: str = ""
     withheld: bool = False
     phrases: tuple[tuple[str, str], ...] = ()
-
     suite_assumed: bool = False
 
 

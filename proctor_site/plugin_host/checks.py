@@ -36,12 +36,14 @@ def make_checks(config: Config, registry: Registry) -> Checks:
 
 def run_checks(checks: Checks, report: Report) -> list[CheckResult]:
     """Each sees the same report, without the findings of the others."""
-    return [_result(name, described, check, report) for name, (described, check) in checks.items()]
-
-
-def _result(name: str, described: str, check: Check, report: Report) -> CheckResult:
+    if not checks:
+        return []
     cases = (case for suite in report.suites for case in suite.cases)
     pages = {each.page for some in (report.suites, cases, report.runs, report.comparisons) for each in some}
+    return [_result(name, described, check, report, pages) for name, (described, check) in checks.items()]
+
+
+def _result(name: str, described: str, check: Check, report: Report, pages: set[str]) -> CheckResult:
     findings, fault = [], None
     try:
         given: object = check(report)

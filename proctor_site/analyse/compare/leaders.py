@@ -1,15 +1,15 @@
 """Which prompt and which variant of a suite do best, and how stable and preview of one model differ."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from math import ceil
 from statistics import fmean, pvariance
 
 from msgspec import Struct
 
 from proctor_site.analyse.runs.figures import latency_of
-from proctor_site.analyse.runs.reports import whole_runs
-from proctor_site.analyse.runs.statistics import mcnemar
+from proctor_site.analyse.runs.reports import full_runs
+from proctor_site.analyse.runs.statistics import SIGNIFICANT, mcnemar
 from proctor_site.model.figures import Latency, RunReport
 from proctor_site.model.grades import Ratio, Status
 from proctor_site.model.groups import grouped
@@ -57,9 +57,12 @@ def unanswered(suite: SuiteReport) -> list[RunReport]:
     return [run for row in _by_place(suite) for run in row.values() if silent(run) * 10 > len(run.cases)]
 
 
-def contests(suite: SuiteReport) -> tuple[Contest | None, Contest | None]:
-    """Between prompts, on the variants that ran them all; then between the variants, with the best prompt."""
-    rows, unfit = _by_place(suite), {run.id for run in unanswered(suite)}
+def contests(suite: SuiteReport, unfit: Collection[str]) -> tuple[Contest | None, Contest | None]:
+    """Between prompts, on the variants that ran them all; then between the variants, with the best prompt.
+
+    `unfit` has the ids of the `unanswered` runs.
+    """
+    rows = _by_place(suite)
     prompts = [prompt for prompt in suite.prompts if rows and prompt in max(rows, key=len)]
     complete = [row for row in rows if row.keys() >= set(prompts)]
     by_prompt = _contest([[row[prompt] for row in complete] for prompt in reversed(prompts)])
@@ -91,8 +94,7 @@ def channels(suite: SuiteReport) -> Iterator[Channels]:
 
 def _by_place(suite: SuiteReport) -> list[dict[str, RunReport]]:
     """For each variant and device, its runs by prompt."""
-    runs = whole_runs(run for run in suite.runs if not run.partial)
-    places = grouped(runs, lambda run: (run.variant.id, run.run.environment.device))
+    places = grouped(full_runs(suite.runs), lambda run: (run.variant.id, run.run.environment.device))
     return [{run.run.prompt_version: run for run in same} for same in places.values()]
 
 
@@ -126,7 +128,7 @@ def _contest(sides: Sequence[Sequence[RunReport]]) -> Contest | None:
 
 def _cases_needed(leads: Sequence[float]) -> int | None:
     ahead, behind = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)
-    if ahead > behind and mcnemar(behind, ahead) < 0.05:
+    if ahead > behind and mcnemar(behind, ahead) < SIGNIFICANT:
         return None
     lead = fmean(leads) if fmean(leads) > 1e-9 else _SMALL_DIFFERENCE
     differing = max((ahead + behind) / len(leads), lead)

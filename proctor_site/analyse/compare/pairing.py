@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 from msgspec.structs import replace
 
 from proctor_site.analyse.compare.comparison import compare
-from proctor_site.analyse.runs.reports import whole_runs
+from proctor_site.analyse.runs.reports import full_runs
 from proctor_site.model.comparisons import Comparison, ComparisonKind, Series
 from proctor_site.model.figures import RunReport
 from proctor_site.model.suites import SuiteReport
@@ -43,9 +43,9 @@ def side_by_side(suite: SuiteReport, flaky: Mapping[str, frozenset[str]]) -> Ite
     """`flaky` has the keys of the cases that are known to vary, by run id."""
 
     def compared(kind: ComparisonKind, base: RunReport, other: RunReport) -> Comparison:
-        return compare(kind, base, other, frozenset().union(*(flaky.get(run.id, ()) for run in (base, other))))
+        return compare(kind, base, other, _flaky_in_either(flaky, base, other))
 
-    wholes = {run.id: run for run in whole_runs(run for run in suite.runs if not run.partial)}
+    wholes = {run.id: run for run in full_runs(suite.runs)}
     rows = [{prompt: wholes[run.id] for prompt, run in row.runs.items() if run.id in wholes} for row in suite.rows]
     for row in rows:
         runs = list(row.values())
@@ -63,4 +63,8 @@ def _flaky(series: Series, base: RunReport, other: RunReport) -> frozenset[str]:
     changed = {
         case.key for event in series.events if event.since.id == other.id for case in event.cases if not event.reshaped
     }
-    return frozenset().union(*(series.flaky.get(run.id, ()) for run in (base, other))) - changed
+    return _flaky_in_either(series.flaky, base, other) - changed
+
+
+def _flaky_in_either(flaky: Mapping[str, frozenset[str]], base: RunReport, other: RunReport) -> frozenset[str]:
+    return flaky.get(base.id, frozenset()) | flaky.get(other.id, frozenset())

@@ -33,7 +33,6 @@ def latency_events(track: Track) -> Iterator[Event]:
                 steps[each.at - 1],
                 each.confirmed,
                 latency_ms=(exp(before), exp(after)),
-                runs=(each.at - each.start, each.end - each.at),
                 open=_still_holds(levels, each, found, log(_LEAST_FACTOR)),
             )
 
@@ -57,7 +56,6 @@ def unanswered_events(track: Track) -> Iterator[Event]:
                 each.confirmed,
                 before=before,
                 after=after,
-                runs=(each.at - each.start, each.end - each.at),
                 open=_still_holds(levels, each, found, _LEAST_UNANSWERED),
             )
 

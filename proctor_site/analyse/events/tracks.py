@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from proctor_site.analyse.compare.changes import is_edited
 from proctor_site.analyse.events.chances import Counts
 from proctor_site.analyse.runs.setups import hides_its_model, setup_differences
 from proctor_site.model.comparisons import Series
@@ -98,7 +99,7 @@ class Track:
             for step, case in enumerate(history.results):
                 if case is None:
                     continue
-                if last and (last.input != case.input or last.expected != case.expected):
+                if last and is_edited(last, case):
                     course.ended = True
                     yield course
                     course = Course(key)

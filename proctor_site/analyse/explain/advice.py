@@ -12,8 +12,9 @@ _NOTICEABLE_FACTOR = 1.2
 
 
 def advice(suite: SuiteReport) -> Iterator[Finding]:
-    prompts, variants = contests(suite)
-    if suite.runs[1:] and (unfit := unanswered(suite)):
+    unfit = unanswered(suite)
+    prompts, variants = contests(suite, {run.id for run in unfit})
+    if suite.runs[1:] and unfit:
         names = listed([say(run_link(run), f" ({run.figures.requests} answered)") for run in unfit], 3)
         rest = ", so no prompt is named as the best" if suite.prompts[1:] and not prompts else ""
         yield Finding("not ranked", "warning", suite.name, say("Too many requests failed to rank ", names, f"{rest}."))

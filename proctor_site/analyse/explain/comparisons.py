@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from proctor_site import wording
 from proctor_site.analyse.compare.flattery import flattering_cases
 from proctor_site.analyse.explain.trade_offs import movement, trade_off
+from proctor_site.analyse.runs.statistics import SIGNIFICANT
 from proctor_site.model.comparisons import CaseChange, Comparison
 from proctor_site.model.figures import Difference, RunReport
 
-_SIGNIFICANT, _NARROW = 0.05, 0.03
+_NARROW = 0.03
 _WORDS = {"disagrees": "in disagreement", "not-comparable": "not comparable"}
 _BETWEEN_VARIANTS = {"removed": "not run", "edited": "asked differently", "added": "run only here"}
 
@@ -73,12 +74,11 @@ def _evidence(comparison: Comparison) -> str:
     flips = f"{broke:,} went from pass to fail and {fixed:,} the other way" if broke + fixed else "none changed status"
     among = f"of {wording.count(paired, 'case')} graded in both runs, {flips}"
     size = f"{wording.points(delta.low).partition(' ')[0]} to {wording.points(delta.high)}"
-    if p_value < _SIGNIFICANT:
+    direction = "fewer" if broke > fixed else "more"
+    if p_value < SIGNIFICANT:
         p = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
-        direction = "fewer" if broke > fixed else "more"
         return f"There is enough evidence that {direction} cases pass: {among} ({p}; the true change is {size})."
     if delta.low > 0 or delta.high < 0:
-        direction = "fewer" if broke > fixed else "more"
         return (
             f"It leans towards {direction} cases passing, short of proof: {among} (p = {p_value:.2f}; likely {size})."
         )

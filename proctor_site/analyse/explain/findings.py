@@ -116,6 +116,8 @@ def _split_graders(suite: SuiteReport) -> Iterator[Finding]:
                 if passing and failing:
                     splits[passing[0], failing[0]] += 1
                     keys[passing[0], failing[0]].setdefault(case.key, case_links(run, [case.key]))
+    if not splits:
+        return
     verdicts = Counter(attempt.graders for run in suite.runs for case in run.run.cases for attempt in case.attempts)
     for pair, number in splits.most_common(2):
         answers = sum(

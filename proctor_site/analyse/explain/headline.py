@@ -140,7 +140,7 @@ def _partly_decided(current: Sequence[RunReport]) -> Iterator[str]:
     counts = ((run.run.suite, name, each) for run in current for name, each in run.figures.graders.items())
     phrases = []
     for (suite, name), same in grouped(counts, lambda found: found[:2]).items():
-        decided, undecided = sum(c.passed + c.failed for *_, c in same), sum(c.not_graded for *_, c in same)
+        decided, undecided = sum(c.decided for *_, c in same), sum(c.not_graded for *_, c in same)
         if decided and undecided:
             names = wording.shortened(name, 40), wording.shortened(suite, 40)
             phrases.append(f"{names[0]} decided {decided:,} of {decided + undecided:,} answers in {names[1]}")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from proctor_site import wording
 from proctor_site.analyse.explain.phrases import Part, listed, run_in_full, say, suite_link
-from proctor_site.analyse.runs.reports import STALE_AFTER, whole_runs
+from proctor_site.analyse.runs.reports import STALE_AFTER, full_runs
 from proctor_site.analyse.runs.setups import setup_of
 from proctor_site.analyse.runs.statistics import wilson
 from proctor_site.config.schema import Config
@@ -89,14 +89,10 @@ def _gaps(suites: Sequence[SuiteReport], all_series: Sequence[Series]) -> Iterat
                 never.append(say(suite_link(suite.name), f"{with_prompt} on {wording.listed(missing, 3)}"))
     if never:
         yield say("Some combinations were never run: ", listed(never, 5), ".")
-    if uneven := [suite for suite in suites if len(set(map(_questions, _full_runs(suite)))) > 1]:
+    if uneven := [suite for suite in suites if len(set(map(_questions, full_runs(suite.runs)))) > 1]:
         yield say(_suites(uneven), ": variants or prompts were run on different cases, so their rates do not compare.")
     if mixed := [suite for suite in suites if len({setup_of(run.run)["sampling"] for run in suite.runs}) > 1]:
         yield say(_suites(mixed), ": the runs were sampled with different settings, which changes answers too.")
-
-
-def _full_runs(suite: SuiteReport) -> Iterator[RunReport]:
-    return whole_runs(run for run in suite.runs if not run.partial)
 
 
 def _questions(run: RunReport) -> frozenset[tuple[str, str, str | None]]:

@@ -7,6 +7,7 @@ from proctor_site.analyse.events.finder import RECENT
 from proctor_site.analyse.events.updates import by_update, is_accepted
 from proctor_site.analyse.explain.events import scope_of, told
 from proctor_site.analyse.explain.phrases import case_links, day, describe_update, listed, run_in_full, run_link, say
+from proctor_site.analyse.runs.statistics import SIGNIFICANT
 from proctor_site.model.comparisons import Comparison, Series
 from proctor_site.model.events import Event
 from proctor_site.model.groups import grouped
@@ -80,7 +81,7 @@ def _noise(
     busiest = max(comparisons, key=lambda each: sum(each.flips))
     flipped = Span(f"{len(flips):,} of {wording.count(len(cases), 'case')} flipped", busiest.page)
     lopsided = any(
-        each.p_value is not None and each.p_value < 0.05 for each in comparisons if each.other.id not in begun
+        each.p_value is not None and each.p_value < SIGNIFICANT for each in comparisons if each.other.id not in begun
     )
     meaning = "which is not enough to show a change" if lopsided else "which chance can explain"
     return say(f"{opening}. ", flipped, f" since {since}, {meaning}.")

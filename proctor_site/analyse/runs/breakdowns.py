@@ -52,8 +52,8 @@ def by_grader(runs: Sequence[RunReport]) -> tuple[Rows, Rows]:
     decided: Rows = defaultdict(dict)
     for run in runs:
         for name, counts in run.figures.graders.items():
-            passed[name][run.id] = share = Ratio(counts.passed, counts.passed + counts.failed)
-            decided[name][run.id] = Ratio(share.denominator, share.denominator + counts.not_graded)
+            passed[name][run.id] = Ratio(counts.passed, counts.decided)
+            decided[name][run.id] = Ratio(counts.decided, counts.decided + counts.not_graded)
     return dict(passed), {name: row for name, row in decided.items() if any(each.value != 1 for each in row.values())}
 
 

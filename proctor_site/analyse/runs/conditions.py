@@ -18,7 +18,7 @@ def measured(figures: Figures, key: str) -> float | Ratio | None:
     if key == "p95_ms":
         return figures.latency.p95 if figures.latency else None
     if key.startswith(GRADER) and (counts := figures.graders.get(key.removeprefix(GRADER))):
-        return Ratio(counts.passed, decided) if (decided := counts.passed + counts.failed) else None
+        return Ratio(counts.passed, counts.decided) if counts.decided else None
     shares = {"pass_rate": Ratio(figures.passed, figures.graded), "answered": figures.requests}
     ratio = shares.get(key) or figures.ratios.get(key)
     return ratio if ratio and ratio.denominator else None

@@ -107,6 +107,11 @@ def whole_runs(runs: Iterable[RunReport]) -> Iterator[RunReport]:
         )
 
 
+def full_runs(runs: Iterable[RunReport]) -> Iterator[RunReport]:
+    """Whole runs, less the reruns of a few cases."""
+    return whole_runs(run for run in runs if not run.partial)
+
+
 def _joined(shards: Iterable[Mapping[str, Case]]) -> dict[str, Case]:
     """A case that two shards share has the attempts of both."""
     cases: dict[str, Case] = {}
@@ -123,11 +128,11 @@ def _whole_suites(
     cases: Mapping[str, Mapping[str, Case]],
 ) -> Iterator[tuple[str, Figures]]:
     """A pass condition is about the suite: a shard with the others, and a rerun's few hard cases among the rest."""
-    suites: dict[str, dict[str, Case]] = {}
+    suites: dict[str, Mapping[str, Case]] = {}
     for files in grouped((run for run in runs if places[run.id].whole), lambda run: places[run.id].whole).values():
         series, partial = series_ids[files[0].id], places[files[0].id].partial
-        own = _joined(cases[run.id] for run in files) if files[1:] else dict(cases[files[0].id])
-        suites[series] = suites.get(series, {}) | own if partial else own
+        own = _joined(cases[run.id] for run in files) if files[1:] else cases[files[0].id]
+        suites[series] = {**suites.get(series, {}), **own} if partial else own
         if partial or files[1:]:
             figures = figures_of(replace(files[0], cases=tuple(suites[series].values())))
             yield from ((run.id, figures) for run in files)

@@ -5,6 +5,7 @@ from math import comb, sqrt
 
 from proctor_site.model.figures import Interval
 
+SIGNIFICANT = 0.05
 _Z = 1.959963984540054  # Two-sided 95%.
 
 
