@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -47,6 +48,10 @@ def test_it_works_as_written():
     for step in steps(GUIDE):
         if "Save the sheet" in step["prose"]:
             fill_in_the_sheet()
+        if step["language"] == "csv":
+            cases = Path(shutil.copy(ROOT / re.findall(r"copy of the clone's `(.+?)`", step["prose"])[0], "."))
+            assert set(step["code"].splitlines()) < set(cases.read_text(encoding="utf-8").splitlines())
+            continue
         if step["language"] != "console":
             name = re.findall(r"Save this as `(.+?)`", step["prose"])[-1]
             assert step["code"] == (FINISHED / name).read_text(encoding="utf-8")
