@@ -10,6 +10,7 @@ import pytest
 
 from proctor_site import Environment
 from proctor_site_backends import transformers_backend
+from proctor_site_backends.cut_off import CutOff
 from run.rigs.suites import written
 from support.commands import proctor
 from support.manual import steps
@@ -24,9 +25,12 @@ FINISHED = ROOT / "examples/guide"
 def _replayed(monkeypatch):
     """A prompt that the real model was not given has no answer."""
     answers = {
-        run["promptText"].replace("{input}", case["input"]): case["attempts"][0]["output"]
+        run["promptText"].replace("{input}", case["input"]): (CutOff if attempt.get("cutOff") else str)(
+            attempt["output"]
+        )
         for run in written(FINISHED / "proctor-results")
         for case in run["cases"]
+        for attempt in case["attempts"]
     }
     backend = transformers_backend.TransformersBackend
     monkeypatch.setattr(backend, "prepare", lambda self, sampling: sampling)
