@@ -46,9 +46,6 @@ class Pages:
         run_rows = RunRows(self._macros("run"))
         for run in (run for run in self._report.runs if run.has_page):
             self._run(run, run_rows.of(run, self._cases[run.run.suite]))
-        for comparison in self._report.comparisons:
-            self._places.join(comparison.base)
-            self._places.join(comparison.other)
         for suite in self._report.suites:
             self._suite(suite)
             for previous, case, following in zip(

@@ -5,7 +5,8 @@ numbers, run ids and fixed words.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, reduce
+from operator import or_
 
 from markupsafe import Markup
 
@@ -25,6 +26,7 @@ class Places:
     def __init__(self) -> None:
         self._addresses: dict[str, dict[str, str]] = {}
         self._columns: dict[str, list[tuple[str, dict[str, str] | None, str]]] = {}
+        self._by_key = cache(self._across_parts)
 
     def add(self, run: RunReport, listings: Sequence[Listing]) -> None:
         addresses: list[str] = []
@@ -33,13 +35,12 @@ class Places:
             addresses += [f"{page}#{item.anchor}" for item in listing.items]
         self._addresses[run.id] = dict(zip(run.cases, addresses, strict=True))
 
-    def join(self, run: RunReport) -> None:
-        """A run that history has joined from shards goes by the id of the first."""
-        for shard in run.parts[1:] if run.has_page else ():
-            self._addresses[run.id] |= self._addresses[shard.id]
+    def _across_parts(self, run: RunReport) -> dict[str, str]:
+        """A run that history has joined from shards has its cases on their pages."""
+        return reduce(or_, (self._addresses[part.id] for part in run.parts))
 
     def of(self, run: RunReport, key: str) -> str:
-        return self._addresses[run.run.id][key]
+        return self._by_key(run)[key]
 
     def attempt_links(self, run: RunReport, key: str, timings: Sequence[Timing], root: str) -> Markup:
         place = root + self.of(run, key)
@@ -51,7 +52,7 @@ class Places:
             self._columns[series.id] = [
                 (
                     _UPDATE * (run.id in series.updates),
-                    self._addresses.get(run.id),
+                    self._by_key(run) if run.has_page else None,
                     wording.moment(run.run.started_at)[:10],
                 )
                 for run in series.timeline[-_MOST_RUNS_IN_STRIP:]

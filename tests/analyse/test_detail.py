@@ -74,3 +74,11 @@ def test_a_single_page_is_the_same_with_it(tmp_path):
         for number, config in enumerate(["", "history.detail = 2"])
     ]
     assert pages[0] == pages[1]
+
+
+def test_reruns_in_shards_link_to_their_pages_without_a_comparison(tmp_path):
+    runs = [on_day(day, dict.fromkeys("abcdef", PASS)) for day in (1, 2, 4, 5)]
+    runs += [on_day(3, {name: PASS}) | {"startedAt": f"2026-01-03T12:0{n}:00Z"} for n, name in enumerate("ab")]
+    site = build_site(tmp_path, *runs, config="history.detail = 3")
+    assert days_with_pages(site) == [3, 3, 4, 5]
+    assert dead_links(site.folder) == []

@@ -196,3 +196,11 @@ def test_a_series_that_the_baseline_lacks_is_judged_by_its_own_past(tmp_path):
     write_runs(tmp_path / "main", on_day(1, {"a": PASS}, suite="other"))
     site = build_bare_site(tmp_path, *nights(PASS, FAIL), baseline=tmp_path / "main", fail_on=["firm-regression"])
     assert not site.report.gate.passed
+
+
+def test_a_case_that_shards_share_links_to_each_shard(tmp_path):
+    runs = [at(f"0{day}T02:0{n}:00", ["smoke", *names]) for day in (1, 2) for n, names in enumerate([FIRST, SECOND])]
+    site = build_site(tmp_path, *runs)
+    cards = re.findall(r'<p class="summary"><a href="\.\./\.\./([^#]+)#', site.text("cases/suite/smoke.html"))
+    assert cards == [run.page for run in site.report.suites[0].runs]
+    assert len(cards) == 2
