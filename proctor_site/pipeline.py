@@ -54,8 +54,7 @@ def run_pipeline(request: Request, config: Config, output: Path | None, progress
             check_output(output)
 
         read = gather(request, config, readers, progress)
-        cache = GradeCache(config.folder / config.cache_dir, read_only=not output)
-        inputs = grade(_amended(read, config, readers), plans, cache, progress)
+        inputs = grade(_amended(read, config, readers), plans, _cache(config, read_only=not output), progress)
         if earlier := _graded_as_in_the_baseline(read, inputs, request, config, progress):
             inputs = _with_earlier_prompts(inputs, earlier[0])
         inputs = replace(inputs, warnings=(*inputs.warnings, *check_against_runs(config, inputs)))
@@ -74,10 +73,11 @@ def saved_answers(request: Request, config: Config, progress: Progress, *, grade
         readers = make_readers(config, registry)
         inputs = _amended(gather(request, config, readers, progress), config, readers)
         plans = _plans(config, registry) if graded else {}
-        return grade(inputs, plans, GradeCache(config.folder / config.cache_dir), progress)
+        return grade(inputs, plans, _cache(config, read_only=False), progress)
 
 
 def _amended(inputs: Inputs, config: Config, readers: Mapping[str, Reader]) -> Inputs:
+    """With what case files and prompt files add. Most builds have neither, and skip the import."""
     names_files = any(suite.cases is not None or suite.prompts for suite in config.suites.values())
     if not names_files and not any(run.prompt_text for run in inputs.runs):
         return inputs
@@ -88,6 +88,10 @@ def _amended(inputs: Inputs, config: Config, readers: Mapping[str, Reader]) -> I
 
 def _plans(config: Config, registry: Registry) -> dict[str, GradingPlan]:
     return {name: plan_grading(name, suite, registry, config.folder) for name, suite in config.suites.items()}
+
+
+def _cache(config: Config, *, read_only: bool) -> GradeCache:
+    return GradeCache(config.folder / config.cache_dir, read_only=read_only)
 
 
 def _graded_as_in_the_baseline(
@@ -111,10 +115,8 @@ def _graded_as_in_the_baseline(
                 read = gather(
                     Request(paths=paths, skip_invalid=True), replace(old, folder=config.folder), readers, progress
                 )
-            cache = GradeCache(config.folder / config.cache_dir, read_only=True)
-            earlier = grade(
-                _amended(replace(read, reviews=reviews), old, readers), _plans(old, registry), cache, progress
-            )
+            amended = _amended(replace(read, reviews=reviews), old, readers)
+            earlier = grade(amended, _plans(old, registry), _cache(config, read_only=True), progress)
         except ProctorError:
             # There was none, or this change repairs it, so the devices' own verdicts are all that stood.
             old, earlier = Config(), attach_reviews(replace(read, reviews=reviews))

@@ -17,7 +17,7 @@ from proctor_site.model.grades import Status
 from proctor_site.model.groups import grouped
 from proctor_site.model.identity import unlabelled_id
 from proctor_site.model.inputs import Baseline
-from proctor_site.model.report import Failure
+from proctor_site.model.report import Failure, new_runs
 
 _EVENT_GATES = {"slower": "slower", "format": "format-change"}
 
@@ -83,9 +83,7 @@ def missing(runs: Sequence[RunReport], config: GateConfig) -> list[int]:
 
 
 def is_evaluated(runs: Sequence[RunReport], baseline: Baseline | None) -> bool:
-    if not baseline or baseline.kind == "run":
-        return True
-    return any(run.gated or (run.current and not run.in_baseline) for run in runs)
+    return not (baseline and baseline.is_snapshot) or bool(new_runs(runs))
 
 
 def _about_event(event: Event, config: GateConfig) -> Iterator[Failure]:

@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from proctor_site.analyse.compare import pairing
-from proctor_site.analyse.events.updates import importance
+from proctor_site.analyse.events.updates import by_update, importance
 from proctor_site.analyse.explain.advice import advice
 from proctor_site.analyse.explain.comparisons import explain_comparison
 from proctor_site.analyse.explain.events import Scope, scope_of, told
@@ -42,8 +42,7 @@ def analyse(
     runs, measured = _measure(inputs, config, now)
     compared = {part for each in measured.comparisons for part in each.base.parts}
     runs = tuple(run for run in runs if not run.baseline_only or run in compared)
-    regraded = _new_failures((inputs, config), as_graded_before, now) if as_graded_before else []
-    gate = explain_gate(runs, measured, regraded, inputs, config.gate, now)
+    by_new_grading = _new_failures((inputs, config), as_graded_before, now) if as_graded_before else []
     series = tuple(replace(each, events=_with_sentences(each.events, {})) for each in measured.series)
     series = tuple(sorted(series, key=lambda each: (natural_order(str(run_in_full(each.newest))), each.id)))
 
@@ -56,21 +55,22 @@ def analyse(
         suite = report_suite(by_suite[name], inputs.graders.get(name, {}), broken)
         suite = explain_suite(suite, config.suite(name), flaky)
         comparisons = list(map(explain_comparison, pairing.side_by_side(suite, flaky)))
-        notes = {run.id: run_notes(run, noted, measured.leading) for run in suite.runs}
+        notes = {run.id: tuple(run_notes(run, noted, measured.leading.get(run.id))) for run in suite.runs}
         findings = suite_findings(suite, comparisons)
         suites.append(replace(suite, findings=findings, advice=tuple(advice(suite)), notes=notes))
         side_by_side += comparisons
 
-    scope = scope_of(runs)
-    told = stories(measured.events, scope, gate.passed)
+    gate = explain_gate(runs, suites, measured, by_new_grading, inputs, config.gate, now)
+    scope, updates = scope_of(runs), by_update(measured.events)
+    all_stories = stories(updates, scope, gate.passed)
     return Report(
         title=config.title,
         site=site,
         gate=gate,
         events=_with_sentences(sorted(measured.events, key=importance), scope),
-        changes=tuple(news(measured.events, measured.leading, series, scope)),
-        stories=told,
-        troubled=_troubled(suites, told),
+        changes=tuple(news(updates, measured.events, measured.leading, series, scope)),
+        stories=all_stories,
+        troubled=_troubled(suites, all_stories),
         findings=by_importance([finding for suite in suites for finding in suite.findings]),
         suites=tuple(suites),
         checked_on=_checked_on(runs),
@@ -113,9 +113,9 @@ def _with_sentences(events: Sequence[Event], scope: Scope) -> tuple[Event, ...]:
     return tuple(replace(event, sentence=told([event], scope)) for event in events)
 
 
-def _troubled(suites: Sequence[SuiteReport], told: Sequence[Story]) -> tuple[CaseReport, ...]:
+def _troubled(suites: Sequence[SuiteReport], shown: Sequence[Story]) -> tuple[CaseReport, ...]:
     """Suite by suite in turns, so that one with many failures does not bury another's."""
-    broken = {case.page for story in told if story.tone == "bad" for event in story.events for case in event.cases}
+    broken = {case.page for story in shown if story.tone == "bad" for event in story.events for case in event.cases}
     by_suite = ([case for case in suite.cases if case.kind and case.page not in broken] for suite in suites)
     return tuple(in_turns(by_suite))
 

@@ -8,13 +8,12 @@ from msgspec.structs import replace
 
 from proctor_site.analyse.compare import pairing
 from proctor_site.analyse.compare.baselines import trials
-from proctor_site.analyse.compare.detail import withdraw_pages, worth_a_page
+from proctor_site.analyse.compare.detail import has_pages, steps_that_count, with_live_address, withdraw_pages
 from proctor_site.analyse.compare.history import find_series, series_of
 from proctor_site.analyse.compare.regressions import Regression, open_regressions
 from proctor_site.analyse.events.finder import find_events
 from proctor_site.analyse.events.tracks import Track
 from proctor_site.config.schema import Config
-from proctor_site.model import addresses
 from proctor_site.model.comparisons import Comparison, Series
 from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
@@ -41,7 +40,7 @@ def measure(runs: Sequence[RunReport], baseline: Baseline | None, config: Config
     own = [Track(series) for series in find_series(runs)]
     on_baseline = [Track(*each) for each in trials(baseline, runs, [t.series for t in own])] if baseline else []
     # A single baseline run speaks for its own suite only.
-    covered = {run.run.suite for run in runs if baseline and (run.in_baseline or baseline.kind != "run")}
+    covered = {run.run.suite for run in runs if baseline and (run.in_baseline or baseline.is_snapshot)}
     tried = {track.series.id for track in on_baseline}
     by_history = [track for track in own if track.series.suite not in covered or _is_new(track.series, tried)]
     misdated = [each for track in by_history for each in _misdated_last(track.series)]
@@ -55,36 +54,21 @@ def measure(runs: Sequence[RunReport], baseline: Baseline | None, config: Config
     against_baseline = [each for track in on_baseline for each in pairing.against(found[track], track.first_new)]
     all_series = {track: _with_events(found[track], chain(*new_events.values())) for track in own}
     if detail := config.history.detail:
-        kept = {part.id for each in against_baseline for run in (each.base, each.other) for part in run.parts}
-        kept.update(*(worth_a_page(series, detail) for series in all_series.values()))
-        withdraw_pages(chain(runs, *(track.runs for track in found)), kept)
-    history = {track: list(pairing.along_history(found[track], _steps_that_count(found[track]))) for track in own}
+        withdraw_pages(chain(runs, *(track.runs for track in found)), all_series.values(), against_baseline, detail)
+    history = {track: list(pairing.along_history(found[track], steps_that_count(found[track]))) for track in own}
     leading = [*(each for track in by_history for each in history[track]), *against_baseline]
     paired = {part.id for each in leading for part in each.other.parts}
     new_runs = [run for run in runs if run.current and run.run.suite in covered and not run.in_baseline]
     past = [found[track] for track in (*own, *on_baseline) if track not in by_history]
     return Measured(
         series=list(all_series.values()),
-        comparisons=[*against_baseline, *(each for each in chain(*history.values()) if _has_pages(each))],
-        leading={each.other.id: each if _has_pages(each) else _without_a_page(each) for each in leading},
+        comparisons=[*against_baseline, *(each for each in chain(*history.values()) if has_pages(each))],
+        leading={each.other.id: with_live_address(each) for each in leading},
         events=[*(event for track in by_history for event in found[track].events), *chain(*new_events.values())],
         inherited=[event for series in past for event in series.events if event.since.in_baseline],
         regressions=[r for t in (*by_history, *new_events) for r in open_regressions(t.series, t.first_new)],
         unpaired=[run for run in new_runs if run.id not in paired],
     )
-
-
-def _steps_that_count(series: Series) -> Iterator[pairing.Step]:
-    """Those that are shown, and those that the gate looks at."""
-    return (step for step in pairing.steps(series) if step.other.gated or _has_pages(step))
-
-
-def _has_pages(pair: Comparison | pairing.Step) -> bool:
-    return pair.base.has_page and pair.other.has_page
-
-
-def _without_a_page(comparison: Comparison) -> Comparison:
-    return replace(comparison, page=addresses.series_page(comparison.other.series_id))
 
 
 def _is_new(series: Series, tried: Collection[str]) -> bool:

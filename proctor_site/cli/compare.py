@@ -34,7 +34,7 @@ def command(base: Path, other: Path, config_file: Path | None, skip_invalid: boo
     request = Request(paths=(other,), baseline=base, skip_invalid=skip_invalid, across_variants=True)
     with progress_bar() as progress:
         report = run_pipeline(request, load_config(config_file), None, progress)
-    for warning in [*report.warnings, *(f"Skipped {each.file}: {each.problem}" for each in report.skipped)]:
+    for warning in [*report.warnings, *map(str, report.skipped)]:
         print_warning(warning)
     for fault in report.faults:
         print_warning(f"The {fault.culprit} broke {wording.count(fault.count, 'time')}: {fault.message}")
@@ -57,8 +57,7 @@ def _print_the_rest(report: Report, compared: set[RunReport], base: Path, other:
 
 def _print_comparison(comparison: Comparison) -> None:
     base, other = comparison.base, comparison.other
-    title = f"{other.run.suite}: {comparison.title}"
-    print_heading(title)
+    print_heading(f"{other.run.suite}: {comparison.title}")
     paired = wording.count(comparison.paired, "case")
     lines = [
         f"From {wording.moment(base.run.started_at)} to {wording.moment(other.run.started_at)}: {comparison.summary}.",

@@ -59,10 +59,9 @@ def _print_fitted(headings: Sequence[str], rows: Sequence[Mapping[str, Cell]]) -
     from rich.table import Table
     from rich.text import Text
 
-    out = console()
     table = Table(box=None, pad_edge=False)
     for heading in headings:
         table.add_column(Text(heading), overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(cell.text), cell.colour or "") for cell in row.values()))
-    out.print(table)
+    console().print(table)

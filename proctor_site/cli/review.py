@@ -61,9 +61,8 @@ def command(
             Request(paths=paths, skip_invalid=skip_invalid), config, progress, graded=choice.failures
         )
         found = unreviewed(inputs, config, choice)
-    skipped = (f"Skipped {each.file}: {each.problem}" for each in inputs.skipped)
     broken = (f"The {each.culprit} broke on {wording.count(each.count, 'answer')}." for each in inputs.faults)
-    for warning in protected_warnings([*inputs.warnings, *skipped, *broken], config):
+    for warning in protected_warnings([*inputs.warnings, *map(str, inputs.skipped), *broken], config):
         print_warning(warning)
     answers = wording.count(found.chosen, "distinct failed answer" if choice.failures else "distinct answer")
     if not found.rows:

@@ -28,15 +28,15 @@ def print_report(report: Report, *, has_site: bool = True) -> None:
     print_list("Findings", list(_findings(report)), _MOST_FINDINGS if has_site else None)
     # Last, beside the verdict that rests on it.
     changes = [*map(_story, report.stories), *(str(each.brief) for each in report.changes if each.brief)]
+    # No bad news is left out, nor a last item alone.
     needed = max([_MOST_CHANGES, *(n for n, story in enumerate(report.stories, 1) if story.tone == "bad")])
     print_list("What changed", changes, needed if has_site and changes[needed + 1 :] else None)
-    for skipped in report.skipped:
-        print_warning(f"Skipped {skipped.file}: {skipped.problem}")
-    for warning in report.warnings:
+    for warning in [*map(str, report.skipped), *report.warnings]:
         print_warning(warning)
     gate = report.gate
     summary = " ".join(each for each in gate.sentences if each == gate.headline or each not in gate.retold)
     print_heading(f"{gate.title}.", summary, _COLOURS[gate.tone])
+    # The tables show the missed pass conditions too, so of many only the first is told.
     reasons = sorted((each for each in gate.reasons if not each.in_changes), key=lambda each: each.in_table)
     missed = sum(each.in_table for each in reasons)
     shown = len(reasons) - missed + 1 if has_site and missed > _MOST_MISSED else None
@@ -68,16 +68,14 @@ def _row(suite: SuiteReport, row: VariantRow, prompts: Sequence[str], wide: bool
 def _cell(run: RunReport, notes: Sequence[Note], wide: bool) -> Cell:
     figures = run.figures
     rate, latency = figures.pass_rate, figures.latency
-    failed = run.verdict.passed is False
     parts = [
         f"{figures.passed}/{figures.graded}" if run.verdict.ground != "measured" else "",
         f"({wording.span(rate)})" if rate and wide else "",
         *(f"{name} {ratio}" for name, ratio in figures.ratios.items()),
         *(f"{name} {wording.measure(mean.value)}" for name, mean in figures.measures.items() if not figures.graded),
         f"{wording.milliseconds(latency.p50)} ms" if latency else "",
-        ("FAIL" if run.gated else "FAIL (not gated)") if failed else "",
-        # FAIL stands for the first note.
-        ", ".join(note.text for note in notes[failed and not run.run.incomplete :]),
+        ("FAIL" if run.gated else "FAIL (not gated)") if run.verdict.passed is False else "",
+        ", ".join(note.text for note in notes if not note.repeats_verdict),
     ]
     tones = {note.tone for note in notes}
     return Cell(" ".join(filter(None, parts)), "red" if "bad" in tones else "yellow" if "warning" in tones else None)

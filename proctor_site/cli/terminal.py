@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TextIO
 
-from proctor_site.model.progress import Progress
+from proctor_site.model.progress import Progress, no_progress
 from proctor_site.text.characters import printable
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def print_error(text: str) -> None:
 def progress_bar() -> Iterator[Progress]:
     """A bar on a terminal's standard error, which appears only once the work has taken a moment."""
     if not is_terminal(sys.stderr):
-        yield lambda stage, done, total: None
+        yield no_progress
         return
     from rich import progress
 

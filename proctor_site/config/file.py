@@ -86,12 +86,16 @@ def check_fail_on(config: Config, place: str) -> None:
 
 
 def _check_selectors(config: Config, path: Path) -> None:
-    lists = {"exclude": config.exclude, "gate.ignore": config.gate.ignore, "gate.accept": config.gate.accept}
-    for key, selectors in (lists | {"gate.require": config.gate.require}).items():
+    gate = config.gate
+    lists = {
+        "exclude": config.exclude,
+        "gate.ignore": gate.ignore,
+        "gate.accept": gate.accept,
+        "gate.require": gate.require,
+    }
+    for key, selectors in lists.items():
         for index, selector in enumerate(selectors):
-            if selector == Selector() or (
-                isinstance(selector, Acceptance) and selector == Acceptance(why=selector.why)
-            ):
+            if selector == (Acceptance(why=selector.why) if isinstance(selector, Acceptance) else Selector()):
                 raise ProctorError(
                     f"{path}: `{key}[{index}]` would match every run. Name a suite, a model or a device."
                 )

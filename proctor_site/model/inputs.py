@@ -15,6 +15,9 @@ class SkippedFile(Struct, frozen=True):
     file: str
     problem: str
 
+    def __str__(self) -> str:
+        return f"Skipped {self.file}: {self.problem}"
+
 
 class PluginFault(Struct, frozen=True):
     """A grader or normalizer that broke on `count` answers of a suite. `message` is the first error.
@@ -45,6 +48,10 @@ class Baseline(Struct, frozen=True):
     kind: Literal["run", "snapshot", "loose"]
     name: str
     run_ids: frozenset[str]
+
+    @property
+    def is_snapshot(self) -> bool:
+        return self.kind != "run"
 
 
 class Inputs(Struct, frozen=True, kw_only=True):

@@ -31,6 +31,8 @@ class Note(Struct, frozen=True):
     text: str
     tone: str
     page: str | None = None
+    # Beside the verdict and the counts, it would add nothing.
+    repeats_verdict: bool = False
 
 
 class AnswerGroup(Struct, frozen=True, kw_only=True):

@@ -24,11 +24,10 @@ def trials(baseline: Baseline, runs: Sequence[RunReport], all_series: Sequence[S
         for new in (ordered, *([run] for run in series.runs if not run.whole and not run.in_baseline)):
             if not any(run.current or run.gated for run in new):
                 continue
-            if not (
-                base := _newest(candidates) if baseline.kind == "run" else _counterpart(new[-1], candidates, baseline)
-            ):
+            base = _counterpart(new[-1], candidates, baseline) if baseline.is_snapshot else _newest(candidates)
+            if base is None:
                 continue
-            if baseline.kind == "run":
+            if not baseline.is_snapshot:
                 new = [run for run in new if run.current or start_order(run.run) > start_order(base.run)]
             same = [run for run in candidates if run.series_id == base.series_id and run.whole]
             past = tuple(whole_runs(same)) if base.whole else (base,)

@@ -13,7 +13,9 @@ from proctor_site.model.identity import ask_the_same
 from proctor_site.model.runs import Case
 
 _ORDER: tuple[Change, ...] = get_args(Change)
-_BY_SHARE = ("regressed", "improved", "disagrees", "shifted")
+# The changes that turn a pass into a failure, or the other way.
+FLIPS = ("regressed", "improved", "disagrees")
+_BY_SHARE = (*FLIPS, "shifted")
 
 
 class CaseChanges(Struct, frozen=True):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from proctor_site.analyse.compare.changes import FLIPS
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.grades import Status
 
@@ -22,7 +23,7 @@ class Movement(NamedTuple):
 
 def sound_flips(comparison: Comparison) -> Counter[bool]:
     """The cases that came to pass (True) and to fail (False), less the flaky ones."""
-    flipped = (each for each in comparison.changes if each.change in ("regressed", "improved", "disagrees"))
+    flipped = (each for each in comparison.changes if each.change in FLIPS)
     return Counter(each.after.status is Status.PASSED for each in flipped if each.after and not each.flaky)
 
 

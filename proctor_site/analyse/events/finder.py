@@ -37,7 +37,7 @@ def find_events(tracks: Sequence[Track], gate: GateConfig, newest: datetime | No
             # The newest run may be another phone's, so it proves no recovery.
             events = [each for each in events if each.kind != "fixed" or each.since is not track.runs[-1]]
         events.sort(key=lambda event: track.runs.index(event.since))
-        settled = tuple(_settled(replace(each, timeline=track.series.timeline), track, gate, newest) for each in events)
+        settled = tuple(_settled(each, track, gate, newest) for each in events)
         found[track] = replace(track.series, events=settled, flaky=_flaky_in(track, weighed))
     return found
 

@@ -89,6 +89,7 @@ class Track:
             since=since,
             latest=self.runs[-1],
             cause=setup_differences(self.runs[min(step_before, step - 1)].run, telling.run),
+            timeline=self.series.timeline,
             **details,
         )
 

@@ -10,6 +10,8 @@ from proctor_site.model.grades import Ratio
 from proctor_site.model.groups import grouped
 
 _KINDS: tuple[EventKind, ...] = get_args(EventKind)
+# The events that came with one update, in groups that say the same.
+Update = list[list[Event]]
 
 
 def importance(event: Event) -> tuple[bool, bool, int, float]:
@@ -17,8 +19,8 @@ def importance(event: Event) -> tuple[bool, bool, int, float]:
     return not event.open, not event.confirmed, _KINDS.index(event.kind), -start
 
 
-def by_update(events: Sequence[Event]) -> list[list[list[Event]]]:
-    """By update, and within one by what they say. The most important first."""
+def by_update(events: Sequence[Event]) -> list[Update]:
+    """The most important first."""
     updates: list[list[Event]] = []
     for event in sorted((part for each in events for part in _worth_telling(each)), key=importance):
         if same := next((each for each in updates if _one_update(each[0], event)), None):

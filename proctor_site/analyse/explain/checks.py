@@ -31,10 +31,14 @@ def with_checks(report: Report, results: Sequence[CheckResult]) -> Report:
         _naming([*dict.fromkeys(finding.kind for finding in failing)], "failed"),
         *gate.sentences,
     ]
-    gate = replace(gate, sentences=tuple(filter(None, sentences)))
     return replace(
         report,
-        gate=replace(gate, passed=gate.passed and not reasons, reasons=(*reasons, *gate.reasons)),
+        gate=replace(
+            gate,
+            passed=gate.passed and not reasons,
+            sentences=tuple(filter(None, sentences)),
+            reasons=(*reasons, *gate.reasons),
+        ),
         findings=(*_in_turns(found), *report.findings),
         suites=tuple(
             replace(suite, findings=(*_in_turns([each for each in found if each.suite == suite.name]), *suite.findings))

@@ -24,7 +24,7 @@ def explain_comparison(comparison: Comparison) -> Comparison:
     return replace(
         comparison,
         title=_title(comparison.base, comparison.other),
-        summary=summarize(comparison.changes),
+        summary=_summary(comparison.changes),
         evidence=_evidence(comparison),
         confounding=_confounding(comparison.differences),
         flattery=_flattery(comparison),
@@ -34,7 +34,7 @@ def explain_comparison(comparison: Comparison) -> Comparison:
     )
 
 
-def summarize(changes: Sequence[CaseChange]) -> str:
+def _summary(changes: Sequence[CaseChange]) -> str:
     """As in "2 regressed (1 firm), 3 drifted (3 in format only)"."""
     phrases = []
     for change, number in Counter(each.change for each in changes).items():

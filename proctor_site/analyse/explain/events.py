@@ -38,7 +38,7 @@ def story(events: Sequence[Event], scope: Scope, same_update: bool, ungated: boo
     first = events[0]
     when = say("same update") if same_update else _when(events)
     certainty = "Confirmed" if first.confirmed else "Not confirmed"
-    doubt = "" if first.confirmed else f" {remedy(events).capitalize()}."
+    doubt = "" if first.confirmed else f" {_remedy(events).capitalize()}."
     detail = say(f"{certainty}{', not gated' * ungated} · ", when, ".", in_events(events), doubt, _afterwards(events))
     return Story(events=tuple(events), title=what_happened(events, scope), detail=detail, tone=first.tone)
 
@@ -47,7 +47,7 @@ def told(events: Sequence[Event], scope: Scope, same_update: bool = False) -> Se
     """What happened, when and why, and how sure that is. `same_update` refers to the sentence before."""
     first = events[0]
     when = say(f"since {_dates(events)}, with the same update") if same_update else _when(events)
-    doubt = "" if first.confirmed else f" Not confirmed: {remedy(events)}."
+    doubt = "" if first.confirmed else f" Not confirmed: {_remedy(events)}."
     happened = say(what_happened(events, scope), _evidence(events), ", ", when, ".")
     return say(happened, in_events(events), doubt, _afterwards(events))
 
@@ -62,23 +62,19 @@ def what_happened(events: Sequence[Event], scope: Scope) -> Sentence:
         doubtful = "may have broken" if first.kind == "broke" else "may have been fixed"
         return say(f"{wording.count(number, 'case')} {verb if first.confirmed else doubtful} on ", where)
     if first.reshaped:
-        cases = (case.latest.cases[case.key] for event in events for case in event.cases)
-        structured = all(any((form := answer_form(a)) and form.structured for a in case.attempts) for case in cases)
-        words = {
-            "wraps": "wrap" + "s" * one,
-            "replies": "replies" if one else "reply",
-            "its": "its" if one else "their",
-        }
-        return say(
-            _capitalized(where),
-            " ",
-            _SHAPES[first.reshaped].format(**words, answers="JSON" if structured else "answers"),
-        )
+        return say(_capitalized(where), " ", _new_format(events, _SHAPES[first.reshaped], one))
     if first.kind == "unanswered":
         return say("More requests fail on ", where)
     factors = sorted(max(each.latency_ms) / min(each.latency_ms) for each in events if each.latency_ms)
     times = " to ".join(dict.fromkeys(f"{factor:.1f}" for factor in (factors[0], factors[-1])))
     return say(_capitalized(where), f" {'became' if first.confirmed else 'may be'} {times} times {first.kind}")
+
+
+def _new_format(events: Sequence[Event], template: str, singular: bool) -> str:
+    cases = (case.now for event in events for case in event.cases)
+    structured = all(any((form := answer_form(a)) and form.structured for a in case.attempts) for case in cases)
+    wraps, replies, its = ("wraps", "replies", "its") if singular else ("wrap", "reply", "their")
+    return template.format(wraps=wraps, replies=replies, its=its, answers="JSON" if structured else "answers")
 
 
 def _capitalized(places: Sentence) -> Sentence:
@@ -87,7 +83,7 @@ def _capitalized(places: Sentence) -> Sentence:
     return say(replace(first, text=re.sub(r"\Aall ", "All ", first.text)), *rest)
 
 
-def remedy(events: Sequence[Event]) -> str:
+def _remedy(events: Sequence[Event]) -> str:
     needed = max((each.attempts_needed or 0 for each in events), default=0)
     if not events[0].cases:
         return "one or two more runs will tell"

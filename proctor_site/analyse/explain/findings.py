@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from proctor_site import wording
 from proctor_site.analyse.explain.case_findings import case_finding
 from proctor_site.analyse.explain.names import name_runs
-from proctor_site.analyse.explain.phrases import Part, case_link, case_links, listed, out_of, quoted, run_link, say
+from proctor_site.analyse.explain.phrases import Part, case_link, listed, out_of, quoted, run_link, say
 from proctor_site.analyse.explain.slices import slice_findings
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.grades import Ratio, Status
@@ -60,8 +60,7 @@ def by_importance(findings: Sequence[Finding]) -> tuple[Finding, ...]:
     def by_kind(some: Sequence[Finding]) -> list[Finding]:
         return sorted(some, key=lambda finding: _KINDS.index(finding.kind))
 
-    kinds = grouped(by_kind(findings), lambda finding: finding.kind).values()
-    mixed = in_turns(kinds)
+    mixed = in_turns(grouped(by_kind(findings), lambda finding: finding.kind).values())
     return (*by_kind(mixed[:_UNFOLDED]), *by_kind(mixed[_UNFOLDED:]))
 
 
@@ -157,7 +156,7 @@ def _split_graders(suite: SuiteReport) -> Iterator[Finding]:
                 failing = [each.name for each in results if each.status is Status.FAILED]
                 if passing and failing:
                     splits[passing[0], failing[0]] += 1
-                    keys[passing[0], failing[0]].setdefault(case.key, case_links(run, [case.key]))
+                    keys[passing[0], failing[0]].setdefault(case.key, case_link(run, case.key))
     if not splits:
         return
     verdicts = Counter(attempt.graders for run in suite.runs for case in run.run.cases for attempt in case.attempts)

@@ -13,10 +13,12 @@ from proctor_site.config.schema import GateConfig
 from proctor_site.model.figures import RunReport
 from proctor_site.model.inputs import Inputs
 from proctor_site.model.report import Failure, Gate, Reason
+from proctor_site.model.suites import SuiteReport
 
 
 def explain_gate(
     runs: Sequence[RunReport],
+    suites: Sequence[SuiteReport],
     measured: Measured,
     by_new_grading: Sequence[Failure],
     inputs: Inputs,
@@ -42,13 +44,27 @@ def explain_gate(
     gated_events = list(headline.gated_events(failures, scope))
     failing = [*gated_events, *headline.other_failures(failures, other_kinds)]
     changes = list(headline.ungated_events(measured, failures, scope))
-    met = [headline.conditions(runs, inputs, config)] if has_new_runs else [] if evaluated else [headline.NOT_EVALUATED]
+    met = [headline.conditions(runs, inputs.baseline, config)] if has_new_runs else []
     # The first sentence is the verdict's reason.
-    missed = any(each.kind == "condition" for each in failures) or not evaluated
-    sentences = [*failing, *met, *changes] if missed else [*failing, *changes, *met]
-    caveats = (*inputs.notices, *headline.unchecked(runs, measured), *headline.ungated_runs(runs, failures))
-    caveats += tuple(headline.amended(runs))
-    sentences += [*headline.inherited_breaks(measured), *caveats, headline.totals(runs, inputs)]
-    told = tuple(filter(None, sentences))
-    could_fail = bool(config.fail_on) or any(run.gated and run.verdict.passed is not None for run in runs)
-    return Gate(not reasons, told, reasons, config.fail_on, evaluated, caveats, (*gated_events, *changes), could_fail)
+    if not evaluated:
+        opening = [*failing, headline.NOT_EVALUATED, *changes]
+    elif any(each.kind == "condition" for each in failures):
+        opening = [*failing, *met, *changes]
+    else:
+        opening = [*failing, *changes, *met]
+    caveats = (
+        *inputs.notices,
+        *headline.unchecked(runs, measured),
+        *headline.ungated_runs(runs, failures),
+        *headline.amended(suites),
+    )
+    return Gate(
+        passed=not reasons,
+        sentences=(*opening, *headline.inherited_breaks(measured), *caveats, *headline.totals(runs, inputs.baseline)),
+        reasons=reasons,
+        fail_on=config.fail_on,
+        evaluated=evaluated,
+        caveats=caveats,
+        retold=(*gated_events, *changes),
+        could_fail=bool(config.fail_on) or any(run.gated and run.verdict.passed is not None for run in runs),
+    )

@@ -1,20 +1,20 @@
 """The sentences that follow the verdict: its reason, and what a green one would otherwise hide."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from proctor_site import wording
 from proctor_site.analyse.events.updates import by_update
 from proctor_site.analyse.explain.events import Scope, cause_in_brief, what_happened
 from proctor_site.analyse.explain.phrases import day, run_in_full
-from proctor_site.analyse.runs.amendments import corrections, skipped_cases
 from proctor_site.analyse.yardstick import Measured
 from proctor_site.config.schema import GateConfig
 from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Status
 from proctor_site.model.groups import grouped
-from proctor_site.model.inputs import Inputs
+from proctor_site.model.inputs import Baseline
 from proctor_site.model.report import Failure, new_runs
+from proctor_site.model.suites import SuiteReport
 
 NOT_EVALUATED = "No current run is newer than the baseline, so this change was not evaluated."
 # What the gate fails on, for the kinds that have no sentence of their own.
@@ -76,9 +76,8 @@ def _event_sentences(events: Sequence[Event], scope: Scope, note: str) -> Iterat
         yield f"There are also {wording.listed(list(dict.fromkeys(_IN_BRIEF[same[0].kind] for _, same in rest)))}."
 
 
-def conditions(runs: Sequence[RunReport], inputs: Inputs, config: GateConfig) -> str:
-    new = inputs.baseline and inputs.baseline.kind != "run"
-    noun = "new run" if new else "run" if config.scope == "all" else "current run"
+def conditions(runs: Sequence[RunReport], baseline: Baseline | None, config: GateConfig) -> str:
+    noun = "new run" if baseline and baseline.is_snapshot else "run" if config.scope == "all" else "current run"
     gated = [run for run in runs if run.gated]
     judged = [run for run in gated if run.verdict.passed is not None]
     missed = sum(not run.verdict.passed for run in judged)
@@ -103,9 +102,9 @@ def conditions(runs: Sequence[RunReport], inputs: Inputs, config: GateConfig) ->
     return summary
 
 
-def totals(runs: Sequence[RunReport], inputs: Inputs) -> str:
+def totals(runs: Sequence[RunReport], baseline: Baseline | None) -> Iterator[str]:
     """Of the new runs alone, where a baseline holds the others."""
-    new = [run for run in new_runs(runs) if run.current] if inputs.baseline and inputs.baseline.kind != "run" else []
+    new = [run for run in new_runs(runs) if run.current] if baseline and baseline.is_snapshot else []
     current = new or [run for run in runs if run.current]
     cases = {(run.run.suite, key) for run in current for key in run.cases}
     failing = {(run.run.suite, key) for run in current for key, c in run.cases.items() if c.status is Status.FAILED}
@@ -120,8 +119,7 @@ def totals(runs: Sequence[RunReport], inputs: Inputs) -> str:
         f"{ungraded:,} of {wording.count(results, 'result')} {_verb(ungraded, 'is', 'are')} not graded": ungraded,
         f"{unanswered:,} of {wording.count(requests, 'request')} got no answer": unanswered,
     }
-    true = [fact for fact, holds in facts.items() if holds]
-    return f"{wording.listed(true)}." if true else ""
+    return _those_that_hold(facts)
 
 
 def ungated_runs(runs: Sequence[RunReport], failures: Sequence[Failure]) -> Iterator[str]:
@@ -130,17 +128,22 @@ def ungated_runs(runs: Sequence[RunReport], failures: Sequence[Failure]) -> Iter
         yield f"{wording.count(ungated, 'failing run is', 'failing runs are')} not gated."
 
 
-def amended(runs: Sequence[RunReport]) -> Iterator[str]:
+def amended(suites: Sequence[SuiteReport]) -> Iterator[str]:
     """So that none of these improves a score in silence."""
-    suites = grouped(runs, lambda run: run.run.suite).values()
-    corrected, skipped = (sum(len(found(same)) for same in suites) for found in (corrections, skipped_cases))
-    reviewed = (a for run in runs if run.current and run.run.reviewed for case in run.run.cases for a in case.attempts)
-    lifted = sum(each.before_review is Status.FAILED and each.status is Status.PASSED for each in reviewed)
+    corrected = sum(bool(case.corrected_from) for suite in suites for case in suite.cases)
+    skipped = sum(len(suite.skipped_cases) for suite in suites)
+    reviewed = (run.run for suite in suites for run in suite.runs if run.run.reviewed)
+    attempts = (attempt for run in reviewed for case in run.cases for attempt in case.attempts)
+    lifted = sum(each.before_review is Status.FAILED and each.status is Status.PASSED for each in attempts)
     facts = {
         f"{wording.count(corrected, 'expected value is', 'expected values are')} corrected": corrected,
         f"{wording.count(skipped, 'case is', 'cases are')} skipped": skipped,
         f"{wording.count(lifted, 'failed attempt is', 'failed attempts are')} passed by a review": lifted,
     }
+    return _those_that_hold(facts)
+
+
+def _those_that_hold(facts: Mapping[str, object]) -> Iterator[str]:
     if true := [fact for fact, holds in facts.items() if holds]:
         yield f"{wording.listed(true)}."
 

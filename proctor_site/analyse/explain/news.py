@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from proctor_site import wording
 from proctor_site.analyse.events.finder import RECENT
-from proctor_site.analyse.events.updates import by_update, is_accepted
+from proctor_site.analyse.events.updates import Update, is_accepted
 from proctor_site.analyse.explain.events import Scope, story, told
 from proctor_site.analyse.explain.phrases import case_links, day, describe_update, listed, run_in_full, run_link, say
 from proctor_site.analyse.runs.statistics import SIGNIFICANT
@@ -16,19 +16,23 @@ from proctor_site.model.sentences import Finding, Sentence, Span
 _EDITS = ("removed", "edited", "added")
 
 
-def stories(events: Sequence[Event], scope: Scope, gate_passed: bool) -> tuple[Story, ...]:
+def stories(updates: Sequence[Update], scope: Scope, gate_passed: bool) -> tuple[Story, ...]:
     """Bad news under a green verdict says that it is not gated."""
     return tuple(
         story(same, scope, bool(index and same[0].cause), gate_passed and same[0].tone == "bad")
-        for update in by_update(events)
+        for update in updates
         for index, same in enumerate(update)
     )
 
 
 def news(
-    events: Sequence[Event], leading: Mapping[str, Comparison], all_series: Sequence[Series], scope: Scope
+    updates: Sequence[Update],
+    events: Sequence[Event],
+    leading: Mapping[str, Comparison],
+    all_series: Sequence[Series],
+    scope: Scope,
 ) -> Iterator[Finding]:
-    updates = by_update(events)
+    """`updates` has those of the `events` that are worth telling."""
     for update in updates:
         for index, same in enumerate(update):
             first = same[0]

@@ -1,6 +1,6 @@
 """What is wrong with a current run, in a few words for its cell of a table."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from proctor_site import wording
 from proctor_site.analyse.explain.phrases import day
@@ -12,16 +12,13 @@ from proctor_site.model.suites import Note
 _EVENTS = {"slower": "slower", "format": "new format"}
 
 
-def run_notes(run: RunReport, events: Sequence[Event], leading: Mapping[str, Comparison]) -> tuple[Note, ...]:
-    own = [each for each in events if each.series == run.series_id and each.open and each.confirmed]
-    return tuple(_notes(run, own, leading.get(run.id)))
-
-
-def _notes(run: RunReport, events: Sequence[Event], comparison: Comparison | None) -> Iterator[Note]:
+def run_notes(run: RunReport, all_events: Sequence[Event], comparison: Comparison | None) -> Iterator[Note]:
+    events = [each for each in all_events if each.series == run.series_id and each.open and each.confirmed]
     figures = run.figures
     if run.verdict.passed is False:
         words = run.verdict.ground if run.verdict.ground in ("nothing graded", "incomplete") else "misses its condition"
-        yield Note(words, "bad") if run.gated else Note(f"{words} (not gated)", "warning")
+        text, tone = (words, "bad") if run.gated else (f"{words} (not gated)", "warning")
+        yield Note(text, tone, repeats_verdict=not run.run.incomplete)
     if broken := {case.key for each in events if each.kind == "broke" for case in each.cases if case.open}:
         yield Note(f"{len(broken):,} broke", "bad")
     yield from (Note(words, "warning") for kind, words in _EVENTS.items() if any(e.kind == kind for e in events))

@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Sequence, Set
 
 from proctor_site import wording
+from proctor_site.analyse.compare.changes import FLIPS
 from proctor_site.analyse.compare.concentration import concentration
+from proctor_site.analyse.explain.phrases import say
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Status
 from proctor_site.model.groups import grouped
-from proctor_site.model.sentences import Finding, Sentence, Span
+from proctor_site.model.sentences import Finding, Span
 
-_FLIPS = {Status.FAILED: " went from pass to fail", Status.PASSED: " went from fail to pass"}
+_DIRECTIONS = {Status.FAILED: " went from pass to fail", Status.PASSED: " went from fail to pass"}
 _MOST_FINDINGS = 2
 
 
@@ -20,12 +22,12 @@ def in_comparison(comparison: Comparison) -> str | None:
     if not other.slices:
         return None
     unpaired = {each.key for each in comparison.changes if each.change in ("added", "edited", "not-comparable")}
-    flipped = [each.key for each in comparison.changes if each.change in ("regressed", "improved", "disagrees")]
+    flipped = [each.key for each in comparison.changes if each.change in FLIPS]
     clauses = (
         _clause(
             other, {key for key in flipped if other.cases[key].status is status}, other.cases.keys() - unpaired, how
         )
-        for status, how in _FLIPS.items()
+        for status, how in _DIRECTIONS.items()
     )
     found = "; and in ".join(filter(None, clauses))
     return f"The change is concentrated in {found}." if found else None
@@ -48,7 +50,7 @@ def slice_findings(suite: str, comparisons: Sequence[Comparison]) -> Iterator[Fi
     """Those between prompts first, and on the overview: that is a choice the team has to make."""
     found = sorted((each for each in comparisons if each.concentration), key=lambda each: each.kind != "prompt")
     for each in found[:_MOST_FINDINGS]:
-        sentence = Sentence((Span(each.title, each.page), Span(f". {each.concentration}")))
+        sentence = say(Span(each.title, each.page), f". {each.concentration}")
         yield Finding("slice", "neutral", suite, sentence, sentence if each.kind == "prompt" else None)
 
 

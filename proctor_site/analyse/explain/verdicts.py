@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from proctor_site import wording
-from proctor_site.analyse.runs.conditions import measured, unmet_conditions
+from proctor_site.analyse.runs.conditions import figure_for, unmet_conditions
 from proctor_site.config.schema import GRADER
 from proctor_site.model.figures import Figures, RunReport
 from proctor_site.model.grades import Ratio
@@ -29,7 +29,7 @@ def describe_conditions(pass_when: Mapping[str, float]) -> str:
 def shortfalls(figures: Figures, pass_when: Mapping[str, float]) -> list[str]:
     """A phrase for each condition that is missed."""
     return [
-        f"{_name(key)} is {_figure(key, measured(figures, key), bound)}, needs {_limit(key, bound)}"
+        f"{_name(key)} is {_figure(key, figure_for(figures, key), bound)}, needs {_limit(key, bound)}"
         for key, bound in unmet_conditions(figures, pass_when).items()
     ]
 

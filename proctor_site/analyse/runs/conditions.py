@@ -10,9 +10,11 @@ from proctor_site.model.scoring import combined_status
 
 # A mean of thirds can fall a hair short of the bound that it equals.
 _ROUNDING = 1e-9
+# Readers end the name of a count of tokens so. It says nothing of an answer, as other measures do.
+_TOKEN_COUNT = " tokens"
 
 
-def measured(figures: Figures, key: str) -> float | Ratio | None:
+def figure_for(figures: Figures, key: str) -> float | Ratio | None:
     if key == "score":
         return figures.mean_score
     if key == "p95_ms":
@@ -28,7 +30,7 @@ def unmet_conditions(figures: Figures, pass_when: Mapping[str, float]) -> dict[s
     """An undefined figure never meets a condition."""
 
     def meets(key: str, bound: float) -> bool:
-        value = figure.value if isinstance(figure := measured(figures, key), Ratio) else figure
+        value = figure.value if isinstance(figure := figure_for(figures, key), Ratio) else figure
         return value is not None and (value <= bound if key == "p95_ms" else value >= bound - _ROUNDING)
 
     return {key: bound for key, bound in pass_when.items() if not meets(key, bound)}
@@ -38,10 +40,10 @@ def device_status(case: Case) -> Status:
     return combined_status(each.device_status for each in case.attempts)
 
 
-def _is_measured(run: Run) -> bool:
-    """It has scores, and no grader that should have decided. A count of tokens says nothing of an answer."""
+def _has_only_measures(run: Run) -> bool:
+    """It has scores, and no grader that should have decided."""
     attempts = [attempt for case in run.cases for attempt in case.attempts]
-    scored = any(not name.endswith(" tokens") for attempt in attempts for name, _ in attempt.measures)
+    scored = any(not name.endswith(_TOKEN_COUNT) for attempt in attempts for name, _ in attempt.measures)
     return scored and not any(attempt.graders for attempt in attempts)
 
 
@@ -51,7 +53,7 @@ def verdict_of(
     """`newly_failed` counts the cases that grading here failed, and the device had not."""
     if run.incomplete:
         return Verdict(False, "incomplete", figures)
-    if not figures.graded and not pass_when and _is_measured(run):
+    if not figures.graded and not pass_when and _has_only_measures(run):
         return Verdict(None, "measured", figures)
     if not figures.graded:
         return Verdict(False, "nothing graded", figures)

@@ -1,22 +1,22 @@
 """Each run's figures, and its place among the others: its variant, its series, and whether it is current."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
 from proctor_site.analyse.runs.conditions import device_status, verdict_of
 from proctor_site.analyse.runs.figures import figures_of
-from proctor_site.analyse.runs.placement import Place, last_word, place
+from proctor_site.analyse.runs.placement import Keys, Place, last_word, place
 from proctor_site.analyse.runs.slices import find_slices, slice_figures
-from proctor_site.config.schema import Config
+from proctor_site.config.schema import Config, GateConfig
 from proctor_site.config.selectors import run_fields, selects
 from proctor_site.model import addresses
 from proctor_site.model.figures import Figures, RunReport, Variant
 from proctor_site.model.grades import Status
 from proctor_site.model.groups import grouped
 from proctor_site.model.identity import cases_by_key, digest, place_in_report
-from proctor_site.model.inputs import Inputs
+from proctor_site.model.inputs import Baseline, Inputs
 from proctor_site.model.runs import Case, Run
 from proctor_site.model.variants import variant_id, variant_labels
 from proctor_site.wording import count, shortened
@@ -26,8 +26,7 @@ STALE_AFTER = timedelta(days=30)
 
 def report_runs(inputs: Inputs, config: Config, now: datetime) -> tuple[RunReport, ...]:
     """Oldest first, after those whose time is unknown."""
-    alike = grouped(inputs.runs, place_in_report).values()
-    series_ids = {run.id: found for same in alike for found in [_series_id(same[0], config.series_by)] for run in same}
+    series_ids = _series_ids(inputs.runs, config.series_by)
     cases = {run.id: cases_by_key(run) for run in inputs.runs}
     keys = {run: found.keys() for run, found in cases.items()}
 
@@ -35,18 +34,13 @@ def report_runs(inputs: Inputs, config: Config, now: datetime) -> tuple[RunRepor
         by_series = grouped(runs, lambda run: series_ids[run.id]).values()
         return {run: where for same in by_series for run, where in place(same, keys, now).items()}
 
-    baseline = inputs.baseline
-    in_baseline = baseline.run_ids if baseline else frozenset()
-    already_judged = in_baseline if baseline and baseline.kind != "run" else frozenset()
+    in_baseline = inputs.baseline.run_ids if inputs.baseline else frozenset()
     own = placed(run for run in inputs.runs if run.id not in inputs.baseline_only)
     places = placed(run for run in inputs.runs if run.id in in_baseline) | own
     current = {run for run, where in own.items() if where.current}
-    judged = set(own if config.gate.scope == "all" else current)
     in_order = sorted(inputs.runs, key=lambda run: places[run.id].when is not None)
-    for same in grouped(in_order, lambda run: series_ids[run.id]).values() if already_judged else ():
-        # A change is judged by its own runs, even where the baseline has newer ones.
-        new = [run for run in same if run.id in own and run.id not in already_judged]
-        judged.update(last_word(new, keys, {key for run in same if run.id in current for key in keys[run.id]}))
+    own_series = grouped((run for run in in_order if run.id in own), lambda run: series_ids[run.id]).values()
+    gated = {run for same in own_series for run in _gated(same, current, keys, inputs.baseline, config.gate)}
     whole_suites = dict(_whole_suites(in_order, series_ids, places, cases))
     variants, qualifiers = _variants(inputs.runs, current), _qualifiers(inputs.runs, current, places)
     newest = max((each.when for each in own.values() if each.when and not each.misdated), default=None)
@@ -71,9 +65,7 @@ def report_runs(inputs: Inputs, config: Config, now: datetime) -> tuple[RunRepor
             series_id=series_ids[run.id],
             current=run.id in current,
             stale=bool(run.id in current and newest and where.when and newest - where.when > STALE_AFTER),
-            gated=run.id in judged
-            and run.id not in already_judged
-            and not any(selects(each, run) for each in config.gate.ignore),
+            gated=run.id in gated,
             in_baseline=run.id in in_baseline,
             baseline_only=run.id in inputs.baseline_only,
             figures=figures,
@@ -88,6 +80,19 @@ def report_runs(inputs: Inputs, config: Config, now: datetime) -> tuple[RunRepor
         )
 
     return tuple(map(reported, in_order))
+
+
+def _gated(
+    runs: Sequence[Run], current: Collection[str], keys: Keys, baseline: Baseline | None, gate: GateConfig
+) -> Iterator[str]:
+    """The ids of those of a series' runs that the gate judges."""
+    judged = {run.id for run in runs if run.id in current or gate.scope == "all"}
+    if baseline and baseline.is_snapshot:
+        suite = {key for run in runs if run.id in current for key in keys[run.id]}
+        runs = [run for run in runs if run.id not in baseline.run_ids]
+        # A change is judged by its own runs, even where the baseline has newer ones.
+        judged.update(last_word(runs, keys, suite))
+    return (run.id for run in runs if run.id in judged and not any(selects(each, run) for each in gate.ignore))
 
 
 def whole_runs(runs: Iterable[RunReport]) -> Iterator[RunReport]:
@@ -146,11 +151,15 @@ def _whole_suites(
             yield from ((run.id, figures) for run in files)
 
 
-def _series_id(run: Run, series_by: Iterable[str]) -> str:
-    fields = run_fields(run)
-    # With no backend, as in a review sheet, nothing says that one model took another's place.
-    fields["backend"] = fields["backend"] or f"none, with {fields['model']}"
-    return digest({name: fields[name] for name in sorted({"suite", *series_by})}, 12)
+def _series_ids(runs: Iterable[Run], series_by: Collection[str]) -> dict[str, str]:
+    ids: dict[str, str] = {}
+    for same in grouped(runs, place_in_report).values():
+        fields = run_fields(same[0])
+        # With no backend, as in a review sheet, nothing says that one model took another's place.
+        fields["backend"] = fields["backend"] or f"none, with {fields['model']}"
+        series_id = digest({name: fields[name] for name in sorted({"suite", *series_by})}, 12)
+        ids |= {run.id: series_id for run in same}
+    return ids
 
 
 def _qualifiers(runs: Sequence[Run], current: set[str], places: Mapping[str, Place]) -> dict[str, str]:

@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import zip_longest
 
-from msgspec.structs import replace
-
 from proctor_site.analyse.runs.agreement import agreements
 from proctor_site.analyse.runs.amendments import corrections, skipped_cases
 from proctor_site.analyse.runs.disagreements import answer_groups, disagree
@@ -86,17 +84,25 @@ def _cases(
     for key, case in newest.items():
         results = tuple((run, run.cases[key]) for run in current if key in run.cases)
         flags = _flags([each for _, each in results], key in regressed)
-        page = addresses.case_page(suite, key)
         values = (each.expected for each in (case, *(each for _, each in results)) if each.input == case.input)
-        expected = next((value for value in values if value is not None), None)
-        groups = answer_groups(results) if flags else ()
-        report = CaseReport(key, shown_id(case), page, suite, case.input, expected, results, flags, groups)
-        if key in aliased:
-            own_keys = dict.fromkeys(map(own_key, aliased[key]))
-            # Another case may have that id elsewhere, and then keeps the address.
-            pages = (addresses.case_page(suite, each) for each in own_keys if each not in newest)
-            report = replace(report, other_pages=tuple(pages))
-        reports.append(replace(report, metadata=metadata.get(key, NO_METADATA), corrected_from=corrected.get(key, ())))
+        own_keys = dict.fromkeys(map(own_key, aliased.get(key, ())))
+        reports.append(
+            CaseReport(
+                key=key,
+                id=shown_id(case),
+                page=addresses.case_page(suite, key),
+                suite=suite,
+                input=case.input,
+                expected=next((value for value in values if value is not None), None),
+                results=results,
+                flags=flags,
+                groups=answer_groups(results) if flags else (),
+                # Another case may have that id elsewhere, and then keeps the address.
+                other_pages=tuple(addresses.case_page(suite, each) for each in own_keys if each not in newest),
+                metadata=metadata.get(key, NO_METADATA),
+                corrected_from=corrected.get(key, ()),
+            )
+        )
     return tuple(sorted(reports, key=_attention))
 
 

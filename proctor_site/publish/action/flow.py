@@ -55,14 +55,14 @@ def _clean_up(job: Job, number: int, github: GitHub) -> int:
 
 def _report(job: Job, github: GitHub, step: StepFiles, show: Show) -> int:
     why_not = _why_not_publish(job, github)
-    commenting = why_not is None
+    commenter = None if why_not else github
     pages = Pages(job.pages_url or usual_address(job.repository)) if why_not else find_pages(job, github)
     site = Path(mkdtemp(prefix="proctor-site-", dir=job.temporary), "site")
     try:
         report = _build(job, site, pages.url + job.target.prefix, show)
     except Exception as error:
         # Otherwise the comment would go on showing the verdict of an earlier commit.
-        _tell(texts.not_built(describe(error), job.run_url), job, step, github if commenting else None)
+        _tell(texts.not_built(describe(error), job.run_url), job, step, commenter)
         raise
 
     # Pushed even while Pages is off, since its settings offer only a branch that exists.
@@ -78,7 +78,7 @@ def _report(job: Job, github: GitHub, step: StepFiles, show: Show) -> int:
     step.set_output("site", str(site))
     step.set_output("passed", str(report.gate.passed).lower())
     step.set_output("evaluated", str(report.gate.evaluated).lower())
-    _tell(text, job, step, github if commenting else None)
+    _tell(text, job, step, commenter)
 
     if not report.gate.passed:
         annotate("error", f"{report.gate.title}. {report.gate.summary}")

@@ -33,7 +33,6 @@ class PullRequest(Struct):
     number: int
     base: Side
     head: Side
-    state: str = "open"
 
 
 class _MergeGroup(Struct):
