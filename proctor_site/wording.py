@@ -71,6 +71,11 @@ def _moment(when: datetime) -> str:
     return written[:10] if written[11:26] == "00:00:00.000000" else f"{written[:16]} UTC"
 
 
+def day(when: datetime | None) -> str:
+    """The date alone, in UTC."""
+    return moment(when).partition(" ")[0]
+
+
 def listed(items: Sequence[str], most: int = 6) -> str:
     """As in `a, b and c`, or `a, b and 7 more`."""
     shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else list(items)
@@ -90,6 +95,7 @@ def natural_order(text: str) -> tuple[list[str], str]:
 
 __all__ = [
     "count",
+    "day",
     "latencies",
     "listed",
     "measure",

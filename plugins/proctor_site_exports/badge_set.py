@@ -36,7 +36,7 @@ def _for_gate(report: Report, label: str) -> _Badge:
     if report.skipped:
         gaps.append(f"{wording.count(len(report.skipped), 'file')} skipped")
     verdict = "no condition" if gate.evaluated and gate.tone == "warning" else gate.title.lower()
-    tone = _tone(None if verdict not in ("passed", "failed") else gate.passed, bool(gaps))
+    tone = _tone(None if gate.tone == "warning" else gate.passed, bool(gaps))
     return _Badge("badges/gate.svg", "index.html", label, " · ".join([verdict, *gaps]), tone)
 
 

@@ -13,6 +13,6 @@ def result_phrases(run: RunReport) -> list[str]:
     phrases = [f"{figures.passed}/{figures.graded} passed" if figures.graded else "no data"]
     if figures.not_graded:
         phrases.append(f"{figures.not_graded}/{figures.total} not graded")
-    if figures.requests.numerator < figures.requests.denominator:
+    if figures.unanswered:
         phrases.append(f"{figures.requests} answered")
     return phrases + [f"{name} {ratio}" for name, ratio in figures.ratios.items()]

@@ -103,7 +103,7 @@ def history_chart(series: Series) -> HistoryChart | None:
         return Line([(x, y) for x, y, _ in drawn], path)
 
     updated = [
-        (x, " and ".join(each.what for each in series.updates[run.id]), wording.moment(run.run.started_at)[:10])
+        (x, " and ".join(each.what for each in series.updates[run.id]), wording.day(run.run.started_at))
         for x, run in zip(xs, runs, strict=True)
         if run.id in series.updates
     ]

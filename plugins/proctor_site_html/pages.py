@@ -25,7 +25,7 @@ class Pages:
         self._places = templates.globals["places"] = Places()
         self._suites = {suite.name: suite for suite in report.suites}
         self._cases = {suite.name: {case.key: case for case in suite.cases} for suite in report.suites}
-        self._series = {series.id: series for series in report.series}
+        self._series_by_id = {series.id: series for series in report.series}
         self._series_of: dict[str, list[Series]] = {name: [] for name in self._suites}
         self._comparisons_of: dict[str, list[Comparison]] = {each.id: [] for each in report.runs}
         self._steps = {
@@ -36,7 +36,7 @@ class Pages:
         for comparison in report.comparisons:
             for part in (*comparison.base.parts, *comparison.other.parts):
                 self._comparisons_of[part.id].append(comparison)
-        templates.globals["series_by_id"] = self._series
+        templates.globals["series_by_id"] = self._series_by_id
 
     def write_overview(self) -> None:
         self._write("overview", "index.html", self._report)
@@ -54,15 +54,10 @@ class Pages:
                 self._case(suite, case, previous, following)
         change_rows = ChangeRows(self._macros("comparison"), self._places)
         for each in self._report.comparisons:
-            self._write_list(
-                "comparison",
-                each,
-                change_rows.of(each),
-                suite=self._suites[each.other.run.suite],
-                events=self._events(each),
-            )
+            suite = self._suites[each.other.run.suite]
+            self._write_list("comparison", each, change_rows.of(each), suite=suite, events=self._events(each))
         for series in self._report.series:
-            self._history(series)
+            self._series(series)
         self._write("history", "history.html", None)
         self._write("compare", "compare.html", None)
 
@@ -70,7 +65,7 @@ class Pages:
         """Those that began with its later run."""
         if comparison.kind == "baseline":
             return [each for each in self._report.events if each.series == comparison.other.series_id]
-        events = self._series[comparison.other.series_id].events if comparison.kind == "history" else ()
+        events = self._series_by_id[comparison.other.series_id].events if comparison.kind == "history" else ()
         return [each for each in events if each.since.id == comparison.other.id]
 
     def _macros(self, kind: str) -> Any:
@@ -136,11 +131,11 @@ class Pages:
         ]
         histories = [series for series in self._series_of[suite.name] if case.key in series.cases]
         histories.sort(key=lambda series: not series.cases[case.key].failing_since)
+        variables = {"suite": suite, "histories": histories, "previous": previous, "following": following}
         for address in (case.page, *case.other_pages):
-            variables = {"suite": suite, "histories": histories, "previous": previous, "following": following}
             self._write_list("case", case, items, MOST_ITEMS, address, **variables)
 
-    def _history(self, series: Series) -> None:
+    def _series(self, series: Series) -> None:
         row, known = self._macros("series").case_row, self._cases[series.suite]
         troubled = [
             (known[key], history)

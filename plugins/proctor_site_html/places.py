@@ -25,6 +25,7 @@ class Places:
 
     def __init__(self) -> None:
         self._addresses: dict[str, dict[str, str]] = {}
+        # By series, for each run of its strips: the bar before it, its cases' addresses if it has a page, and its day.
         self._columns: dict[str, list[tuple[str, dict[str, str] | None, str]]] = {}
         self._by_key = cache(self._across_parts)
 
@@ -53,23 +54,19 @@ class Places:
                 (
                     _UPDATE * (run.id in series.updates),
                     self._by_key(run) if run.has_page else None,
-                    wording.moment(run.run.started_at)[:10],
+                    wording.day(run.run.started_at),
                 )
                 for run in series.timeline[-_MOST_RUNS_IN_STRIP:]
             ]
         results = series.cases[key].results[-_MOST_RUNS_IN_STRIP:]
-        parts = [
-            bar + _ABSENT
-            if case is None
-            else f'{bar}<a href="{root}{addresses[key]}" title="{when}{_outcome(case.passed, case.graded)}></a>'
-            if addresses
-            else f'{bar}<i title="{when}{_outcome(case.passed, case.graded)}></i>'
-            for (bar, addresses, when), case in zip(self._columns[series.id], results, strict=True)
-        ]
+        parts = []
+        for (bar, addresses, day), case in zip(self._columns[series.id], results, strict=True):
+            if case is None:
+                parts.append(bar + _ABSENT)
+                continue
+            rest = f'title="{day}{_counts_and_class(case.passed, case.graded)}'
+            parts.append(f'{bar}<a href="{root}{addresses[key]}" {rest}></a>' if addresses else f"{bar}<i {rest}></i>")
         return Markup(f'<span class="strip">{"".join(parts)}</span>')
-
-    def older_runs(self, runs: Iterable[RunReport], root: str) -> Markup:
-        return Markup("".join(_older_run(run, root) for run in runs))
 
     def plain_strip(self, series: Series, key: str) -> Markup:
         """The same without links, for a page that has a strip for every case."""
@@ -82,15 +79,18 @@ class Places:
         ]
         return Markup(f'<span class="strip" role="img" aria-label="{label}">{"".join(parts)}</span>')
 
+    def older_runs(self, runs: Iterable[RunReport], root: str) -> Markup:
+        return Markup("".join(_older_run(run, root) for run in runs))
+
 
 def _older_run(run: RunReport, root: str) -> str:
-    when, figures = wording.moment(run.run.started_at)[:10], run.figures
+    when, figures = wording.day(run.run.started_at), run.figures
     name = f'<a href="{root}{run.page}">{when}</a>' if run.has_page else when
     failed = f", {figures.unanswered} of {figures.requests.denominator} requests failed" if figures.unanswered else ""
     return f"<li>{name} <b>{figures.passed}</b>/{figures.graded}{failed}</li>"
 
 
 @lru_cache(maxsize=1024)
-def _outcome(passed: int, graded: int) -> str:
-    """The end of a mark's title, and its class."""
+def _counts_and_class(passed: int, graded: int) -> str:
+    """Ends a mark's `title` attribute, and adds its `class`."""
     return f': {passed}/{graded}" class="{STYLES[state_from_counts(passed, graded)]}"'

@@ -8,16 +8,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from markupsafe import Markup
 
-from proctor_site import (
-    SiteFiles,
-    WordRun,
-    word_differences,
-)
+from proctor_site import SiteFiles, WordRun, word_differences
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-LONGEST_SHOWN = 3000
+_LONGEST_SHOWN = 3000
 # Browsers drop or hide these, so each is shown as its Unicode control picture.
 _CONTROL_PICTURES = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
 _MARKDOWN = re.compile(r"[*`]|~~|\]\(|\b_|<[a-z]+:|^ {0,3}(?:[#>|+-]|\d+[.)] )", re.MULTILINE)
@@ -37,8 +33,8 @@ class LongTexts:
         self._pages: dict[str, str] = {}
 
     def clip(self, text: str) -> Clipped:
-        shown = text[:LONGEST_SHOWN].translate(_CONTROL_PICTURES)
-        if len(text) > LONGEST_SHOWN and self._site and text not in self._pages:
+        shown = text[:_LONGEST_SHOWN].translate(_CONTROL_PICTURES)
+        if len(text) > _LONGEST_SHOWN and self._site and text not in self._pages:
             self._pages[text] = f"text/{sha256(text.encode()).hexdigest()[:20]}.txt"
             # The mark tells a browser the encoding, and keeps it from taking the text for HTML.
             self._site.write(self._pages[text], "\ufeff" + text)
@@ -47,7 +43,7 @@ class LongTexts:
 
 def markdown_view(text: str) -> Markup | None:
     """None when Markdown would show the text just as it is."""
-    shown = text[:LONGEST_SHOWN]
+    shown = text[:_LONGEST_SHOWN]
     return Markup(_markdown().render(shown)) if _MARKDOWN.search(shown) else None
 
 
@@ -80,12 +76,12 @@ def _markdown() -> "MarkdownIt":
 def changed_words(before: str, after: str) -> Sequence[WordRun]:
     """Of long texts, a stretch from just before they first differ."""
     start = 0
-    if max(len(before), len(after)) > LONGEST_SHOWN:
+    if max(len(before), len(after)) > _LONGEST_SHOWN:
         while before[start : start + 200] == after[start : start + 200] and start < len(before):
             start += 200
         start = max(0, start - 200)
     old, new = (
-        f"{'…' * bool(start)}{text[start : start + LONGEST_SHOWN]}{'…' * (len(text) > start + LONGEST_SHOWN)}"
+        f"{'…' * bool(start)}{text[start : start + _LONGEST_SHOWN]}{'…' * (len(text) > start + _LONGEST_SHOWN)}"
         for text in (before, after)
     )
     return word_differences(old.translate(_CONTROL_PICTURES), new.translate(_CONTROL_PICTURES))

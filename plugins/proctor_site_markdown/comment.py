@@ -36,7 +36,7 @@ class CommentRenderer:
         comment.add("", other_points, room=14_000)
         comment.add("", sections.accepting(report), room=5_000)
         comment.add("", table(_headings(report), other_rows) if other_rows else [], room=12_000)
-        comment.add("#### Warnings", sections.notices(report), room=2_000)
+        comment.add("#### Warnings", sections.warnings(report), room=2_000)
         comment.add("#### Findings", _findings(report), room=6_000)
         comment.add("#### What this does not show", sections.limits(report))
         site.write("pr-comment.md", "\n\n".join([*comment.blocks, "</details>"]) + "\n")

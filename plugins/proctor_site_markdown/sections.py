@@ -63,7 +63,7 @@ def limits(report: Report) -> list[str]:
     return [bullet(sentence(report, limit)) for limit in report.limits]
 
 
-def notices(report: Report) -> list[str]:
+def warnings(report: Report) -> list[str]:
     skipped = [f"Skipped {code(each.file)}: {text(each.problem)}" for each in report.skipped]
     return [bullet(line) for line in [*skipped, *map(text, report.warnings)]]
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from proctor_site import wording
 from proctor_site.analyse.events.tracks import is_fixed
-from proctor_site.analyse.explain.phrases import Part, day, describe_update, listed, out_of, say
+from proctor_site.analyse.explain.phrases import Part, describe_update, listed, out_of, say
 from proctor_site.analyse.explain.slices import in_events
 from proctor_site.model.events import Event, EventCase, Story
 from proctor_site.model.figures import RunReport
@@ -164,7 +164,7 @@ def _evidence(events: Sequence[Event]) -> Sentence:
 
 def _dates(events: Sequence[Event]) -> str:
     """Phones take one update on different days."""
-    return wording.listed(sorted({day(each.since.run.started_at) for each in events}), 3)
+    return wording.listed(sorted({wording.day(each.since.run.started_at) for each in events}), 3)
 
 
 def _when(events: Sequence[Event]) -> Sentence:

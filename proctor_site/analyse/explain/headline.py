@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from proctor_site import wording
 from proctor_site.analyse.events.updates import by_update
 from proctor_site.analyse.explain.events import Scope, cause_in_brief, what_happened
-from proctor_site.analyse.explain.phrases import day, run_in_full
+from proctor_site.analyse.explain.phrases import run_in_full
 from proctor_site.analyse.yardstick import Measured
 from proctor_site.config.schema import GateConfig
 from proctor_site.model.events import Event
@@ -159,9 +159,10 @@ def unchecked(runs: Sequence[RunReport], measured: Measured) -> Iterator[str]:
         names = [f"{run_in_full(run)} ({run.figures.requests} answered)" for run in silent]
         yield f"Mostly unanswered: {wording.listed(names, 2)}."
     if stale := [run for run in current if run.stale]:
-        yield f"Stale: {wording.listed([f'{run_in_full(run)} (last run {day(run.when)})' for run in stale], 2)}."
+        names = [f"{run_in_full(run)} (last run {wording.day(run.when)})" for run in stale]
+        yield f"Stale: {wording.listed(names, 2)}."
     if misdated := [run for run in current if run.misdated]:
-        names = [f"{run_in_full(run)} (dated {day(run.run.started_at)})" for run in misdated]
+        names = [f"{run_in_full(run)} (dated {wording.day(run.run.started_at)})" for run in misdated]
         yield f"The clock was wrong on {wording.listed(names, 2)}."
     if doubled := [each for each in measured.series if each.hidden or each.mixed]:
         names = [str(run_in_full(each.newest)) for each in doubled]

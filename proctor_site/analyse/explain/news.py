@@ -6,7 +6,7 @@ from proctor_site import wording
 from proctor_site.analyse.events.finder import RECENT
 from proctor_site.analyse.events.updates import Update, is_accepted
 from proctor_site.analyse.explain.events import Scope, story, told
-from proctor_site.analyse.explain.phrases import case_links, day, describe_update, listed, run_in_full, run_link, say
+from proctor_site.analyse.explain.phrases import case_links, describe_update, listed, run_in_full, run_link, say
 from proctor_site.analyse.runs.statistics import SIGNIFICANT
 from proctor_site.model.comparisons import Comparison, Series
 from proctor_site.model.events import Event, Story
@@ -112,4 +112,4 @@ def _harmless_update(events: Sequence[Event], all_series: Sequence[Series]) -> s
     if not quiet:
         return ""
     when, update = max(quiet, key=lambda pair: pair[0])
-    return f", although {describe_update(update)} on {day(when)}"
+    return f", although {describe_update(update)} on {wording.day(when)}"

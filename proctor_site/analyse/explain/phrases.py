@@ -1,7 +1,6 @@
 """The parts that findings and reasons are built from."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from itertools import takewhile
 from operator import eq
 
@@ -59,10 +58,6 @@ def run_in_full(run: RunReport) -> Sentence:
 
 def out_of(ratio: Ratio) -> str:
     return f"{ratio.numerator:,} of {ratio.denominator:,}"
-
-
-def day(when: datetime | None) -> str:
-    return wording.moment(when)[:10]
 
 
 def both_or_all(number: int) -> str:

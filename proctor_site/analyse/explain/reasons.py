@@ -9,7 +9,7 @@ from proctor_site import wording
 from proctor_site.analyse.compare.regressions import accepted_name
 from proctor_site.analyse.events.updates import by_update
 from proctor_site.analyse.explain.events import Scope, told
-from proctor_site.analyse.explain.phrases import case_links, day, listed, quoted, run_in_full, say, suite_link
+from proctor_site.analyse.explain.phrases import case_links, listed, quoted, run_in_full, say, suite_link
 from proctor_site.config.schema import GateConfig
 from proctor_site.config.selectors import run_fields
 from proctor_site.model.comparisons import Comparison
@@ -88,7 +88,8 @@ def _reason(failure: Failure, comparison: Comparison | None, config: GateConfig)
         needs = f"needs at least {(config.min_answered or 0) * 100:g}%"
         return Reason(say(run_in_full(run), f" answered {run.figures.requests} requests, and {needs}."))
     if failure.kind == "max_age_days":
-        age = f"last ran on {day(run.when)}" if run.when and not run.misdated else "has no date that can be trusted"
+        dated = run.when and not run.misdated
+        age = f"last ran on {wording.day(run.when)}" if dated else "has no date that can be trusted"
         limit = wording.count(config.max_age_days or 0, "day")
         return Reason(say(run_in_full(run), f" {age}, and may be at most {limit} old."))
     noun, rest = _CASE_WORDS[failure.kind]

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from proctor_site import wording
-from proctor_site.analyse.explain.phrases import day
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
@@ -35,4 +34,4 @@ def run_notes(run: RunReport, all_events: Sequence[Event], comparison: Compariso
     if run.partial:
         yield Note("rerun of some cases", "neutral")
     if run.stale:
-        yield Note(f"stale since {day(run.when)}", "warning")
+        yield Note(f"stale since {wording.day(run.when)}", "warning")

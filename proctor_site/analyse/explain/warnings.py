@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from proctor_site import wording
 from proctor_site.analyse.explain.limits import has_single_attempts
-from proctor_site.analyse.explain.phrases import day, listed, run_in_full
+from proctor_site.analyse.explain.phrases import listed, run_in_full
 from proctor_site.config.schema import GateConfig
 from proctor_site.model.comparisons import Series
 from proctor_site.model.figures import RunReport
@@ -17,8 +18,8 @@ def warnings(
     yield from _mixed_series(all_series)
     for run in (run for run in runs if run.misdated and run.current):
         yield (
-            f"{run.run.file}: it is dated {day(run.run.started_at)}, so the clock was wrong. Set the device's clock, "
-            "and remove the file or list it under `exclude`."
+            f"{run.run.file}: it is dated {wording.day(run.run.started_at)}, so the clock was wrong. "
+            "Set the device's clock, and remove the file or list it under `exclude`."
         )
     if kinds := {kind for kind in gate.fail_on if kind.endswith("regression")}:
         yield from _blind_spots(runs, all_series, unpaired, firm_only=kinds == {"firm-regression"})
