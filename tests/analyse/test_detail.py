@@ -82,3 +82,12 @@ def test_reruns_in_shards_link_to_their_pages_without_a_comparison(tmp_path):
     site = build_site(tmp_path, *runs, config="history.detail = 3")
     assert days_with_pages(site) == [3, 3, 4, 5]
     assert dead_links(site.folder) == []
+
+
+def test_a_baseline_with_one_shard_of_a_night_leaves_no_dead_link(tmp_path):
+    first, second = on_day(1, dict.fromkeys("abc", PASS)), on_day(1, dict.fromkeys("def", PASS))
+    write_runs(tmp_path / "main", first)
+    runs = [first, second, *(on_day(day, dict.fromkeys("abcdef", PASS)) for day in (2, 3, 4))]
+    site = build_site(tmp_path, *runs, config="history.detail = 1", baseline=tmp_path / "main")
+    assert days_with_pages(site) == [1, 3, 4]
+    assert dead_links(site.folder) == []

@@ -204,3 +204,18 @@ def test_a_case_that_shards_share_links_to_each_shard(tmp_path):
     cards = re.findall(r'<p class="summary"><a href="\.\./\.\./([^#]+)#', site.text("cases/suite/smoke.html"))
     assert cards == [run.page for run in site.report.suites[0].runs]
     assert len(cards) == 2
+
+
+def test_a_baseline_run_may_be_newer_than_every_other_gated_run(tmp_path):
+    *_, newest = write_runs(tmp_path / "main", *nights(PASS, PASS))
+    site = build_site(tmp_path, *nights(PASS, PASS), config="gate.scope = 'all'", baseline=newest)
+    assert site.report.gate.passed
+    assert [each.kind for each in site.report.comparisons] == ["history"]
+
+
+def test_an_update_with_no_full_run_before_it_is_listed(tmp_path):
+    # Runs that start together have no order, so the history begins with the rerun.
+    runs = [at("01T02:00:00", NAMES), at("01T02:00:00", NAMES, ["c0"]), at("02T02:00:00", ["c0"])]
+    runs += [at(f"0{day}T02:00:00", NAMES, os="Test OS 2") for day in (3, 4)]
+    site = build_site(tmp_path, *runs)
+    assert "the OS went from Test OS 1 to Test OS 2" in site.text(site.report.series[0].page)

@@ -29,6 +29,8 @@ def trials(baseline: Baseline, runs: Sequence[RunReport], all_series: Sequence[S
                 continue
             if not baseline.is_snapshot:
                 new = [run for run in new if run.current or start_order(run.run) > start_order(base.run)]
+            if not new:
+                continue
             same = [run for run in candidates if run.series_id == base.series_id and run.whole]
             past = tuple(whole_runs(same)) if base.whole else (base,)
             # A few cases that ran before the baseline's first full run are a rerun all the same.

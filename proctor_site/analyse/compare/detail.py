@@ -20,7 +20,7 @@ def withdraw_pages(
     kept = {part.id for each in against_baseline for part in (*each.base.parts, *each.other.parts)}
     kept.update(*(_worth_a_page(series, detail) for series in all_series))
     for run in runs:
-        if run.id not in kept:
+        if not all(part.id in kept for part in run.parts):
             force_setattr(run, "page", addresses.series_page(run.series_id))
 
 
