@@ -11,7 +11,7 @@ _BEFORE, _JUST_AFTER, _LATEST = 18, 4, 8
 
 
 class StoryCase(NamedTuple):
-    """A case in the first `event` that has it. Where others do too, `shown_for` tells that one from them."""
+    """A case in the first `event` that has it. `shown_for` tells that event from the others of its story."""
 
     event: Event
     case: Any
@@ -30,12 +30,16 @@ def story_cases(events: Sequence[Event]) -> list[StoryCase]:
     for event in events:
         for case in event.cases:
             found[case.page].append((event, case))
-    return [StoryCase(*same[0], _apart([event.since for event, _ in same])) for same in found.values()]
+    return [StoryCase(*same[0], _apart([event for event, _ in same], events)) for same in found.values()]
 
 
-def _apart(runs: Sequence[RunReport]) -> str:
-    names = [(run.label, f"prompt {run.run.prompt_version}") for run in runs]
-    return ", ".join(same[0] for same in zip(*names, strict=True) if len(set(same)) > 1)
+def _apart(with_case: Sequence[Event], story: Sequence[Event]) -> str:
+    """A story's title names its variants, but a prompt only if it has just one."""
+    run = with_case[0].since
+    names = [run.label] if any(each.since.label != run.label for each in with_case) else []
+    if any(each.suite == run.run.suite and each.since.run.prompt_version != run.run.prompt_version for each in story):
+        names.append(f"prompt {run.run.prompt_version}")
+    return ", ".join(names)
 
 
 def bars(event: Event, key: str) -> list[str]:

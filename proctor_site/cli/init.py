@@ -94,7 +94,9 @@ def plugin(name: str, output: Path) -> None:
     print_line(f"Wrote {folder}")
     # With no separator in it, the name could also be that of a package on an index.
     place = shlex.quote(folder.as_posix() if len(folder.parts) > 1 else f"./{folder}")
-    _print_steps(f"Install it: pip install -e {place}", f"Run its tests: pytest {place}")
+    _print_steps(
+        f"Install it in the environment that has proctor-site: pip install -e {place}", f"Run its tests: pytest {place}"
+    )
 
 
 def _add_host(path: Path, text: str, requirement: str, runs: Sequence[Path]) -> str:

@@ -65,7 +65,8 @@ class Comparison(Struct, frozen=True, kw_only=True, eq=False):
     `varying` counts unchanged cases whose answers differ as free text does anyway. `flattery` says why a score
     rose without the model getting better. `movement` tells of a change in latency or requests answered that is no
     trade-off. A `bridging` comparison of history passes over runs that graded nothing. `concentration` names the slice
-    that holds most of the flips.
+    that holds most of the flips, and `confounding` warns that several things differ at once. Pairs are of before and
+    after.
     """
 
     kind: ComparisonKind

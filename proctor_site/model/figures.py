@@ -151,7 +151,7 @@ class RunReport(Struct, frozen=True, kw_only=True, eq=False):
 
     `when` is its start, if that can order it; a `misdated` run's clock is wrong. The files of one run share a `whole`,
     and history joins them into a run that has `shards`. A `partial` run repeats only some of the suite's cases.
-    `slices` are by their ids.
+    `slices` are by their ids, and `parts` are its shards, or else itself alone.
     """
 
     run: Run

@@ -75,6 +75,7 @@ class Gate(Struct, frozen=True):
 
     @property
     def summary(self) -> str:
+        """The headline, the events, the caveats and the remarks."""
         return " ".join(self.sentences)
 
     @property
@@ -117,7 +118,7 @@ class Report(Struct, frozen=True, kw_only=True, eq=False):
     `stories` are those same events in parts, and `troubled` the failing cases that no story has.
 
     `leading` has, by run id, the comparison that counts: with the baseline if there is one, or else with the run
-    before. `limits` are what the report does not show.
+    before. `baseline` is the baseline's name, and `limits` are what the report does not show.
     """
 
     title: str

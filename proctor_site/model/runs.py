@@ -146,6 +146,7 @@ class SkippedCase(Struct, frozen=True, gc=False):
 class Case(Struct, frozen=True, gc=False):
     """One input and its attempts. Make it with `Case.of`, which works out the figures.
 
+    `correction` is set where a case file replaced the expected value.
     The core sets `alias` to the id that other runs have for the same input, and under which it pairs with them.
     """
 

@@ -32,7 +32,7 @@ class Sentence(Struct, frozen=True):
 class Finding(Struct, frozen=True):
     """A sentence about a suite. `kind` is a few words, such as "flaky", and `tone` says whether it is good news.
 
-    One that belongs on the overview has a `brief` form.
+    One that belongs on the overview has a `brief` form. One that a plugin's check made is `by_check`.
     """
 
     kind: str

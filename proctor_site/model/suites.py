@@ -36,7 +36,10 @@ class Note(Struct, frozen=True):
 
 
 class AnswerGroup(Struct, frozen=True, kw_only=True):
-    """Runs that answer a case alike. `attempts` counts those with the wrong `answer`, or else with the `reason`."""
+    """Runs that answer a case alike. `attempts` counts those with the wrong `answer`, or else with the `reason`.
+
+    `who` names the runs in words.
+    """
 
     outcome: Outcome
     runs: tuple[RunReport, ...]
@@ -125,7 +128,8 @@ class SuiteReport(Struct, frozen=True, kw_only=True, eq=False):
     """`runs` are the current ones. `cases` come in order of the attention that they need.
 
     `superseded` has the last run of each variant with no current one. `graders` are those applied here, each
-    with its description. `advice` says which prompt and variant do best, and `notes` are by run id.
+    with its description. `condition` is the pass condition in words. `advice` says which prompt and variant do best,
+    and `notes` are by run id. `failing_runs`, `failing_cases` and the `requests` answered are those of current runs.
     """
 
     name: str

@@ -6,7 +6,7 @@ from proctor_site import Ratio, build
 from proctor_site.testing import build_site, make_case, make_run
 from support.needs import ROOT
 from support.sentences import says
-from support.series import FAIL, PASS, on_day
+from support.series import FAIL, FLAKY, PASS, nights, on_day
 
 PROSE = "Long wrong answer number {}, which no other run would ever give word for word"
 
@@ -95,3 +95,10 @@ def test_in_the_demo_a_passed_attempt_is_never_a_mistake():
         passed, graded = (sum(getattr(case, name) for case in matrix.run.run.cases) for name in ("passed", "graded"))
         assert sum(row[index] for index, row in enumerate(matrix.rows.values())) == passed
         assert matrix.mistakes == graded - passed
+
+
+def test_a_flaky_case_that_failed_every_attempt_tonight_is_found_by_the_flaky_filter(tmp_path):
+    report = build_site(tmp_path, *nights(*[FLAKY, PASS, FAIL] * 3)).report
+    (case,) = report.troubled
+    assert (case.kind, set(case.flags) & {"failing", "flaky"}) == ("flaky", {"failing", "flaky"})
+    assert says(report.findings[0].sentence, "history", "flaky")

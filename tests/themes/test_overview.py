@@ -1,5 +1,7 @@
 """Thirty seconds on a phone."""
 
+import re
+
 import pytest
 
 from proctor_site import build
@@ -102,3 +104,13 @@ def test_a_cell_has_a_note_only_when_something_is_wrong(tmp_path, updated):
 
 def test_a_change_of_score_says_against_what(updated):
     assert "points against the run before" in updated.text("suites/suite.html")
+
+
+def test_a_card_says_with_which_prompt_each_of_its_cases_broke(tmp_path):
+    runs = [
+        on_day(day, {"a": PASS, "b": PASS} | ({broken: FAIL} if day > 8 else {}), prompt=prompt, os=f"OS {day > 8}")
+        for day in range(1, 11)
+        for prompt, broken in (("v1", "a"), ("v2", "b"))
+    ]
+    card = build_site(tmp_path, *runs).text("index.html").partition("<article")[2].partition("</article>")[0]
+    assert re.findall(r"(?s)cases/suite/(\w)\.html.*?prompt (v\d)", card) == [("a", "v1"), ("b", "v2")]

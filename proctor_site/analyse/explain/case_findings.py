@@ -41,6 +41,8 @@ def case_finding(case: CaseReport, kind: str) -> Finding:
         question = say(f" (“{wording.shortened(case.input, 60)}”", expected, ")")
     clauses = listed([_clause(group) for group in case.groups], 5, last=", and ")
     sentence = say(case_link(run, case.key), question, " ", clauses, ".")
+    if kind == "flaky" and any(group.outcome == "failed" for group in case.groups):
+        sentence = say(sentence, " Its history shows that it is flaky.")
     if case.edited:
         sentence = say(sentence, " The runs did not all have the same input and expected value for it.")
     return Finding(kind, "warning" if kind == "flaky" else "bad", case.suite, sentence)

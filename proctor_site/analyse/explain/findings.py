@@ -35,7 +35,7 @@ _THE_REST = {
     "disagreement": ("Runs disagree on {}", "different"),
     "fails everywhere": ("Every run fails {}", "failing"),
     "fails": ("There are failures in {}", "failing"),
-    "flaky": ("Attempts differ in {}", "flaky"),
+    "flaky": ("Results vary in {}", "flaky"),
 }
 
 
@@ -100,7 +100,7 @@ def _cut_off(suite: SuiteReport) -> Iterator[Finding]:
         run for run in suite.runs if run.figures.cut_off / (run.figures.requests.numerator or 1) >= MANY_CUT_OFF
     ]:
         share = Ratio(sum(run.figures.cut_off for run in runs), sum(run.figures.requests.numerator for run in runs))
-        where = f"{out_of(share)} answers on {name_runs(runs, suite.runs)} were cut off at the token limit. Raise "
+        where = f"The token limit cut off {out_of(share)} answers on {name_runs(runs, suite.runs)}. Raise "
         sentence = say(where, quoted("max_output_tokens"), ".")
         yield Finding("cut off", "warning", suite.name, sentence, sentence)
 

@@ -51,7 +51,7 @@ def _hardware(current: Sequence[RunReport]) -> Iterator[Sentence]:
     if simulated := [run for run in current if is_simulator(run.run.environment)]:
         yield say(f"{_labels(simulated)} ran on a simulator, not a phone. A phone's answers and latency may differ.")
     if computers := [run for run in real if run.variant.platform not in _PHONES]:
-        yield say(f"{_labels(computers)} did not run on a phone, so their latency says nothing about one.")
+        yield say(f"{_labels(computers)} did not run on a phone, so the latency says nothing about one.")
     for platform, runs in grouped(real, lambda run: run.variant.platform_name).items():
         if len(devices := {run.run.environment.device for run in runs}) == 1:
             yield say(f"Every {platform} run is from a single device model, {min(devices)}. Others may differ.")

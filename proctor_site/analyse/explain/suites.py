@@ -15,22 +15,28 @@ from proctor_site.config.schema import SuiteConfig
 from proctor_site.model.figures import RunReport
 from proctor_site.model.groups import grouped
 from proctor_site.model.runs import Case
-from proctor_site.model.suites import Breakdown, PromptText, SuiteReport
+from proctor_site.model.suites import Breakdown, CaseReport, PromptText, SuiteReport
 from proctor_site.wording import count, listed
 
 _MOST_ROWS = 60
 
 
 def explain_suite(suite: SuiteReport, config: SuiteConfig, flaky: Flaky) -> SuiteReport:
-    cases = (replace(case, summary=_summary(case.results), kind=finding_kind(case, flaky)) for case in suite.cases)
     return replace(
         suite,
-        cases=tuple(map(with_named_groups, cases)),
+        cases=tuple(_explained(case, flaky) for case in suite.cases),
         mistakes=tuple(replace(each, who=name_runs(each.runs, suite.runs)) for each in suite.mistakes),
         condition=_condition(config, suite.runs),
         breakdowns=_breakdowns(suite.runs),
         prompt_texts=() if suite.withheld else tuple(_prompt_texts(suite)),
     )
+
+
+def _explained(case: CaseReport, flaky: Flaky) -> CaseReport:
+    kind = finding_kind(case, flaky)
+    # One that failed every attempt tonight can still be flaky by its history, and the filter must find it too.
+    flags = (*case.flags, "flaky") if kind == "flaky" and "flaky" not in case.flags else case.flags
+    return with_named_groups(replace(case, summary=_summary(case.results), kind=kind, flags=flags))
 
 
 def _prompt_texts(suite: SuiteReport) -> Iterator[PromptText]:
