@@ -1,25 +1,25 @@
 """The runs to report on and their baseline, less what the config excludes."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from proctor_site import wording
 from proctor_site.config.schema import Config
 from proctor_site.config.selectors import idle_selectors, selects
 from proctor_site.errors import InvalidFile, ProctorError
+from proctor_site.model.groups import grouped
 from proctor_site.model.identity import start_order
 from proctor_site.model.inputs import Baseline, Inputs, SkippedFile
 from proctor_site.model.progress import Progress
 from proctor_site.model.request import Request
-from proctor_site.model.reviews import Review, answers_of
+from proctor_site.model.reviews import Review, answers_of, under_present_ids
 from proctor_site.model.runs import Run
 from proctor_site.plugin_host.protocols import Reader
 from proctor_site.read.aliases import with_aliases
 from proctor_site.read.discovery import is_like_a_folder
 from proctor_site.read.labels import Labeller
 from proctor_site.read.readers import Reading, read_runs
-from proctor_site.read.reviews import unmatched
 
 
 def gather(request: Request, config: Config, readers: Mapping[str, Reader], progress: Progress) -> Inputs:
@@ -56,7 +56,7 @@ def gather(request: Request, config: Config, readers: Mapping[str, Reader], prog
             *(f"Only the baseline has suite '{suite}'." for suite in sorted(earlier_suites - suites)),
             *idle_selectors("exclude", config.exclude, reading.runs),
             *labeller.idle(),
-            *unmatched(reading.reviews, (*runs, *(run for run in reading.runs if run.id not in own))),
+            *_unmatched(reading.reviews, (*runs, *(run for run in reading.runs if run.id not in own))),
         ),
         notices=(
             *_naming((*reading.skipped, *reading.doubtful), "{} could not be read, and may hold a run."),
@@ -68,11 +68,24 @@ def gather(request: Request, config: Config, readers: Mapping[str, Reader], prog
     )
 
 
+def _unmatched(reviews: Sequence[Review], runs: Sequence[Run]) -> Iterator[str]:
+    known = _answer_ids(runs) if reviews else set()
+    idle = [each for each in under_present_ids(reviews, runs) if each.answer_id not in known]
+    if names := [f"{same[0].place} ('{found}')" for found, same in grouped(idle, lambda each: each.answer_id).items()]:
+        yield (
+            f"{wording.count(len(names), 'review matches', 'reviews match')} no answer: {wording.listed(names, 10)}. "
+            "An answer_id was changed, or its run is not among those read."
+        )
+
+
 def _only_in_the_baseline(reviews: Sequence[Review], own: Reading) -> list[Review]:
     """An answer that is still here is judged by the reviews that are here, so that one can be changed or removed."""
-    here = {found for run in own.runs for found, _, _ in answers_of(run)} if reviews else set()
-    here |= {each.answer_id for each in own.reviews}
+    here = _answer_ids(own.runs) | {each.answer_id for each in own.reviews} if reviews else set()
     return [each for each in reviews if each.answer_id not in here]
+
+
+def _answer_ids(runs: Sequence[Run]) -> set[str]:
+    return {found for run in runs for found, _, _ in answers_of(run)}
 
 
 def _naming(files: Sequence[SkippedFile], sentence: str) -> list[str]:

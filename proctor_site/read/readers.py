@@ -1,10 +1,11 @@
 """Offering each file to the readers, and keeping one copy of each run."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -21,10 +22,11 @@ from proctor_site.plugin_host.registry import Registry
 from proctor_site.read.archives import PackedFile, Unpacker, is_archive, origin_of
 from proctor_site.read.discovery import find_files
 from proctor_site.read.labels import Labeller
-from proctor_site.read.reviews import read_reviews
 from proctor_site.read.strays import OTHER_SPREADSHEETS, doubt_about, is_dangling, true_cause
-from proctor_site.read.validation import checked_runs
+from proctor_site.read.validation import checked_reviews, checked_runs
 from proctor_site.text.source_file import SourceFile
+
+Item = TypeVar("Item")
 
 
 class Reading(Struct, frozen=True):
@@ -53,10 +55,32 @@ def read_file(file: SourceFile, readers: Mapping[str, Reader]) -> list[Run] | No
 
 
 def _runs_in(file: SourceFile, readers: Mapping[str, Reader]) -> list[Run] | None:
+    def ask(reader: Reader) -> list[Run] | None:
+        if (runs := reader(file)) is None:
+            return None
+        return _identified(checked_runs(list(runs), validated=getattr(reader, "validates", False)), file)
+
+    return _first_answer(file, readers, ask)
+
+
+def _reviews_in(file: SourceFile, readers: Mapping[str, Reader]) -> list[Review] | None:
+    def ask(reader: Reader) -> list[Review] | None:
+        if not hasattr(reader, "reviews") or (reviews := reader.reviews(file)) is None:
+            return None
+        name = _base_name(origin_of(file))
+        return [replace(each, place=f"{name} {each.place}".strip()) for each in checked_reviews(list(reviews))]
+
+    return _first_answer(file, readers, ask)
+
+
+def _first_answer(
+    file: SourceFile, readers: Mapping[str, Reader], ask: Callable[[Reader], list[Item] | None]
+) -> list[Item] | None:
+    """None if no reader takes the file. Raises `InvalidFile` for the file's fault, and names a reader that breaks."""
     for described, reader in () if is_dangling(file.path) else readers.items():
         try:
-            if (returned := reader(file)) is not None:
-                return _identified(checked_runs(list(returned), validated=getattr(reader, "validates", False)), file)
+            if (answer := ask(reader)) is not None:
+                return answer
         except InvalidFile:
             raise
         except MemoryError as error:
@@ -109,11 +133,11 @@ class _Found:
     def add(self, file: SourceFile, unpacker: Unpacker) -> None:
         path, readers = origin_of(file), self._readers
         try:
-            verdicts = read_reviews(file, _base_name(path), readers)
+            reviews = _reviews_in(file, readers)
             # A workbook may hold both, and a plugin may read an archive whole.
-            runs = read_file(file, readers) if verdicts is None and not is_archive(file) else _runs_in(file, readers)
-            if verdicts is not None or runs is not None:
-                self.reviews += verdicts or ()
+            runs = read_file(file, readers) if reviews is None and not is_archive(file) else _runs_in(file, readers)
+            if reviews is not None or runs is not None:
+                self.reviews += reviews or ()
                 self.runs += self._labelled(runs, file) if runs else ()
                 self.taken.append(path)
             elif is_archive(file):
@@ -141,7 +165,7 @@ def _misnamed(found: SourceFile, readers: Mapping[str, Reader]) -> str | None:
     file = copy(found)
     file.named = True
     with suppress(ProctorError):
-        if held := "reviews" if read_reviews(file, "", readers) else "a run" if read_file(file, readers) else None:
+        if held := "reviews" if _reviews_in(file, readers) else "a run" if read_file(file, readers) else None:
             return f"it holds {held}, but no reader takes a file of that name. Rename it, or remove it."
     return None
 

@@ -1,5 +1,8 @@
+from zipfile import ZipFile
+
 import pytest
 
+from proctor_site import InvalidFile, build
 from support.commands import proctor
 from support.plugin_files import registering
 
@@ -82,3 +85,18 @@ def test_nonsense_stops_the_build_and_names_the_reader(project, returned, messag
 )
 def test_lists_and_whole_numbers_will_do(project, returned):
     assert build_with(project, returned).exit_code == 0
+
+
+@pytest.mark.parametrize("method", ["__call__", "reviews"])
+@pytest.mark.parametrize(
+    ("body", "message"), [("raise MemoryError", "not enough memory"), ("file.path.read_text()", "only files on disk")]
+)
+def test_a_file_that_is_beyond_a_reader_is_invalid_whether_runs_or_reviews_are_sought(project, method, body, message):
+    reader = f"class Mine:\n    __call__ = lambda self, file: None\n\n    def {method}(self, file):\n"
+    reader += f"        if file.path.suffix == '.log':\n            {body}\n"
+    (project / "mine.py").write_text(registering("readers", "mine", "Mine", reader))
+    (project / "proctor-site.toml").write_text("plugins = ['mine.py']")
+    with ZipFile(project / "logs.zip", "w") as archive:
+        archive.writestr("a.log", "text")
+    with pytest.raises(InvalidFile, match=f"a.log: .*{message}"):
+        build(["logs.zip"], output=None)
