@@ -6,11 +6,10 @@ from functools import partial
 
 from proctor_site import InvalidFile, Ratio, Review, Status, wording
 from proctor_site_sheets.cells import TOTALS, Cells, filled_rows, read_each
-from proctor_site_sheets.columns import COUNTS, REASON, REQUIRED, Header, bare, header_at
+from proctor_site_sheets.columns import ANSWER_ID, COUNTS, REASON, REQUIRED, Header, bare, header_at
 from proctor_site_sheets.options import Options
 from proctor_site_sheets.review import PHRASES, reasons_in, verdict_of
 
-ANSWER_ID = "answer_id"
 _NAMES = {bare(name): name for name in (ANSWER_ID, "verdict", "why", *COUNTS, REASON)}
 _OUR_ID = re.compile(r"\s*a-[0-9a-f]{12}\s*", re.IGNORECASE)
 _VERDICTS = {"pass": Status.PASSED, "passed": Status.PASSED, "fail": Status.FAILED, "failed": Status.FAILED}

@@ -1,24 +1,33 @@
 """The kinds of file that a sheet may be saved as."""
 
 import re
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from proctor_site import InvalidFile, SourceFile, read_tables
-from proctor_site_sheets.columns import bare, mentions_columns
+from proctor_site_sheets.columns import ANSWER_ID, bare, mentions_columns
 
 _WORKBOOKS = (".xlsx", ".xlsm")
 # Excel saves its tab-separated formats as .txt.
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *_WORKBOOKS)
 _ID_OR_VERDICT = re.compile(r"\ba-[0-9a-f]{12}\b|verdict", re.IGNORECASE)
 
+Tables = dict[str, list[list[str]]]
+# Each file is looked at for reviews and then for runs. Held weakly, so that a large one does not stay in memory.
+_SEEN: WeakKeyDictionary[SourceFile, Tables] = WeakKeyDictionary()
+
 
 def is_workbook(file: SourceFile) -> bool:
     return file.path.suffix.lower() in _WORKBOOKS
 
 
-@lru_cache(maxsize=1)
-def tables_in(file: SourceFile) -> dict[str, list[list[str]]]:
-    """Empty for a file that is surely no sheet. Kept, because each file is looked at for reviews and then for runs."""
+def tables_in(file: SourceFile) -> Tables:
+    """Empty for a file that is surely no sheet."""
+    if file not in _SEEN:
+        _SEEN[file] = _tables_in(file)
+    return _SEEN[file]
+
+
+def _tables_in(file: SourceFile) -> Tables:
     suffix = file.path.suffix.lower()
     if is_workbook(file):
         # The core names whatever else has such a name: Excel's lock file, or a workbook with a password.
@@ -26,11 +35,11 @@ def tables_in(file: SourceFile) -> dict[str, list[list[str]]]:
     if not (file.named or suffix in SUFFIXES):
         return {}
     head = file.head()
-    of_answers = "answerid" in bare(head) and _ID_OR_VERDICT.search(head)
+    of_answers = bare(ANSWER_ID) in bare(head) and _ID_OR_VERDICT.search(head)
     if not (of_answers or mentions_columns(head, file.named)):
         return {}
     try:
-        return read_tables(file, ["answer_id"])
+        return read_tables(file, [ANSWER_ID])
     except InvalidFile:
         if suffix in SUFFIXES:
             raise

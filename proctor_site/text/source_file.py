@@ -47,8 +47,7 @@ class SourceFile:
     def text(self, fallback: str | None = None) -> str:
         """The file as UTF-8, UTF-16 or UTF-32, less any byte order mark; failing that, in the `fallback` encoding."""
         try:
-            # Half a surrogate pair is a cut-off emoji, not a damaged file.
-            text = self.data.decode(json.detect_encoding(self.data), errors="surrogatepass")
+            return self._unicode
         except UnicodeDecodeError as error:
             if fallback:
                 return self.data.decode(fallback, errors="replace")
@@ -56,19 +55,24 @@ class SourceFile:
             raise InvalidFile(
                 f"line {line} is not valid {error.encoding.upper()}. Copy the file again, or save it as UTF-8."
             ) from error
-        return whole_characters(text)
 
     @cached_property
     def guessed_encoding(self) -> str | None:
         """None for Unicode. Otherwise a `fallback` for `text`, which may be wrong and so belongs in a warning."""
         with suppress(UnicodeDecodeError):
-            self.data.decode(json.detect_encoding(self.data), errors="surrogatepass")
+            _ = self._unicode
             return None
         import chardet
 
         sample = b" ".join(dict.fromkeys(_OTHER_SCRIPT.findall(self.data)))
         guess = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
         return guess["encoding"] if guess["confidence"] > _LEAST_CONFIDENCE else "Windows-1252"
+
+    @cached_property
+    def _unicode(self) -> str:
+        """Kept, because one reader after another may look at it."""
+        # Half a surrogate pair is a cut-off emoji, not a damaged file.
+        return whole_characters(self.data.decode(json.detect_encoding(self.data), errors="surrogatepass"))
 
     def _size(self) -> int:
         """0 where only reading can tell."""
