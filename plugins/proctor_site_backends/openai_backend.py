@@ -9,10 +9,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from proctor_site import Environment, ModelUnavailable, ProctorError, QuotaExceeded, Sampling, suggest
-from proctor_site_backends.chat_errors import ChatError, KeyRefused, LimitRefused, NoAnswer, NoCredit, Unreachable
+from proctor_site_backends.chat_errors import ChatError, KeyRefused, LimitRefused, NoCredit, Unreachable
 from proctor_site_backends.chat_server import ChatServer
 from proctor_site_backends.computer import on_this_computer
-from proctor_site_backends.cut_off import CutOff
 
 _LISTING_SECONDS = 20
 # The API has no top_k. Ollama drops it in silence and others refuse it; these owners in the model list apply it.
@@ -73,14 +72,11 @@ class OpenAIBackend:
         }
         given = {name: value for name, value in body.items() if value is not None}
         try:
-            answer = self._complete(given, timeout)
+            return self._complete(given, timeout)
         except ChatError as error:
             if error.status == 404:
                 raise ModelUnavailable(f"{error}. Check the model's name, and the endpoint's path.") from error
             raise self._for_the_runner(error) from None
-        if isinstance(answer, CutOff) and not answer.strip():
-            raise NoAnswer("the model used up its tokens before it answered. Raise max_output_tokens.")
-        return answer
 
     def _complete(self, body: dict[str, Any], timeout: float) -> str:
         """OpenAI's reasoning models want another name for the limit. Ollama ignores that one, so it comes second."""

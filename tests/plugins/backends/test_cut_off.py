@@ -4,7 +4,7 @@ import pytest
 
 from proctor_site import Sampling, Status, build, run_suite
 from proctor_site_backends.openai_backend import OpenAIBackend
-from run.rigs.scripted_server import answer
+from run.rigs.scripted_server import Response, answer
 from run.rigs.suites import Echo, attempts, suite, written
 
 
@@ -39,6 +39,24 @@ def test_cut_off_reasoning_passes_no_grader(project, draft):
     assert (drafted.answered, drafted.status) == (False, Status.NOT_GRADED)
     assert "max_output_tokens" in drafted.note
     assert (answered.cut_off, answered.status) == (True, Status.PASSED)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Response(body={"choices": [{"finish_reason": "length", "message": {}}]}),
+        answer("", "length", reasoning="It may be yes"),
+        answer("\n\n", "length"),
+        answer([{"type": "thinking", "thinking": [{"text": "yes"}]}], "length"),
+        answer([{"type": "reasoning", "text": "yes"}], "length"),
+    ],
+)
+def test_a_reply_that_is_cut_off_before_its_answer_is_a_failed_request(ask, server, reply):
+    server.script = [reply]
+    ask()
+    first, second = attempts(written()[0])
+    assert (first["status"], first["output"], second["status"]) == ("NotGraded", None, "Passed")
+    assert "max_output_tokens" in first["note"]
 
 
 def test_the_mark_outlasts_an_interruption(project):
