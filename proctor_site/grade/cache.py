@@ -1,6 +1,5 @@
 """Slow graders' results on disk: a small file each, so that a committed cache never has merge conflicts."""
 
-import os
 from hashlib import sha256
 from pathlib import Path
 
@@ -64,5 +63,5 @@ def _by_content(value: object) -> str:
     if not isinstance(value, Path):
         raise TypeError(f"a cache key holds JSON values and paths, not a {type(value).__name__}")
     if not value.is_file():
-        return os.fspath(value.name)
+        return value.name
     return sha256(value.read_bytes().replace(b"\r\n", b"\n")).hexdigest()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -104,9 +105,12 @@ def _key(prefix: str, grader: SlowGrader, answer: Answer) -> str | Fault:
 
 
 def _fault(error: BaseException) -> Fault:
+    """Its message is published, so it goes without this computer's folders."""
     message = describe(error)
-    # The message is published, and the path of an OSError is usually absolute.
     if isinstance(error, OSError) and isinstance(error.filename, str):
         name = error.filename.replace("\\", "/").rpartition("/")[2]
         message = f"{type(error).__name__}: {error.strerror}: {name}"
+    for folder, short in ((Path.cwd(), "."), (Path("~").expanduser(), "~")):
+        if folder.name:
+            message = message.replace(str(folder), short)
     return Fault(whole_characters(message))

@@ -23,7 +23,7 @@ def checked_grade(grade: object) -> Grade:
         grade.status,
         whole_characters(grade.rationale),
         None if grade.score is None else float(grade.score),
-        {str(name): _checked_ratio(name, ratio) for name, ratio in grade.ratios.items()} if grade.ratios else None,
+        dict(_pairs(grade.ratios)) or None,
         {whole_characters(name): bool(right) for name, right in grade.fields.items()} if grade.fields else None,
     )
 
@@ -37,11 +37,12 @@ def as_result(name: str, grade: Grade, negate: bool) -> GraderResult:
         if negate:
             status, score = _OPPOSITE[status], 1 - score
             rationale = f"The grader {grade.status}, and is negated. {rationale}".strip()
-    return GraderResult(name, status, score, rationale, _pairs(grade.ratios), tuple((grade.fields or {}).items()), True)
+    fields = tuple((grade.fields or {}).items())
+    return GraderResult(name, status, score, rationale, _pairs(grade.ratios), fields, here=True)
 
 
 def _pairs(ratios: Mapping[str, Ratio | tuple[int, int]] | None) -> tuple[tuple[str, Ratio], ...]:
-    return tuple((name, _checked_ratio(name, ratio)) for name, ratio in ratios.items()) if ratios else ()
+    return tuple((str(name), _checked_ratio(name, ratio)) for name, ratio in ratios.items()) if ratios else ()
 
 
 def _checked_ratio(name: str, ratio: Ratio | tuple[int, int]) -> Ratio:

@@ -1,6 +1,6 @@
 """Grading every suite that the config has a plan for, and then attaching the reviews."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from proctor_site.grade.reviews import attach_reviews
 from proctor_site.grade.suite_grader import SuiteGrader
 from proctor_site.model.inputs import Inputs
 from proctor_site.model.progress import Progress
+from proctor_site.model.runs import Case
 from proctor_site.model.variants import variant_id, variant_labels
 
 
@@ -23,7 +24,7 @@ def grade(inputs: Inputs, plans: Mapping[str, GradingPlan], cache: GradeCache, p
 
 
 def _refuse_corrections(inputs: Inputs, suite: str) -> None:
-    cases = (case for run in inputs.runs if run.suite == suite for case in run.cases if case.correction)
+    cases = (case for case in _cases_of(inputs, suite) if case.correction)
     if ids := list(dict.fromkeys(c.id for c in cases if any(each.output is not None for each in c.attempts))):
         raise ProctorError(
             f"suite '{suite}': its case file corrects the expected value of {wording.listed(ids)}, so the device's "
@@ -34,7 +35,7 @@ def _refuse_corrections(inputs: Inputs, suite: str) -> None:
 
 def _by_graders(inputs: Inputs, plans: Mapping[str, GradingPlan], cache: GradeCache, progress: Progress) -> Inputs:
     graders = {
-        suite: SuiteGrader(plan, _expected_values(inputs, suite), cache, progress)
+        suite: SuiteGrader(plan, (case.expected for case in _cases_of(inputs, suite)), cache, progress)
         for suite, plan in plans.items()
         if (plan.normalizers or plan.graders) and any(run.suite == suite for run in inputs.runs)
     }
@@ -54,6 +55,5 @@ def _by_graders(inputs: Inputs, plans: Mapping[str, GradingPlan], cache: GradeCa
     )
 
 
-def _expected_values(inputs: Inputs, suite: str) -> list[str]:
-    cases = (case for run in inputs.runs if run.suite == suite for case in run.cases)
-    return sorted({case.expected for case in cases if case.expected is not None})
+def _cases_of(inputs: Inputs, suite: str) -> Iterator[Case]:
+    return (case for run in inputs.runs if run.suite == suite for case in run.cases)

@@ -1,8 +1,7 @@
 """Putting a suite's saved answers through its normalizers and graders."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -13,7 +12,7 @@ from proctor_site.grade.plan import GradingPlan
 from proctor_site.grade.results import as_result
 from proctor_site.model.grades import Answer, Status
 from proctor_site.model.inputs import PluginFault
-from proctor_site.model.progress import Progress, no_progress
+from proctor_site.model.progress import Progress
 from proctor_site.model.runs import Attempt, Case, GraderResult, Regrading, Run
 from proctor_site.plugin_host.protocols import SuiteContext
 
@@ -22,9 +21,10 @@ class SuiteGrader:
     """Grades runs of one suite. `faults` gathers what broke along the way."""
 
     def __init__(
-        self, plan: GradingPlan, expected_values: Sequence[str], cache: GradeCache, progress: Progress = no_progress
+        self, plan: GradingPlan, expected: Iterable[str | None], cache: GradeCache, progress: Progress
     ) -> None:
-        context = SuiteContext(plan.suite, tuple(expected_values))
+        """`expected` is that of each of the suite's cases."""
+        context = SuiteContext(plan.suite, tuple(sorted({value for value in expected if value is not None})))
         self._plan = plan
         self._cache = cache
         self._progress = progress
@@ -91,10 +91,10 @@ class SuiteGrader:
                 yield (GraderResult(normalizer.name, Status.FAILED, 0.0, why.reason, here=True),)
 
     def _broken(self, name: str, configured: object, fault: Fault) -> GraderResult:
-        culprit, message = str(configured), _without_folders(fault.message)
-        so_far = self._faults.get(culprit) or PluginFault(self._plan.suite, culprit, message, 0)
+        culprit = str(configured)
+        so_far = self._faults.get(culprit) or PluginFault(self._plan.suite, culprit, fault.message, 0)
         self._faults[culprit] = replace(so_far, count=so_far.count + 1)
-        return GraderResult(name, Status.NOT_GRADED, None, f"Broke: {message}", here=True)
+        return GraderResult(name, Status.NOT_GRADED, None, f"Broke: {fault.message}", here=True)
 
     def _regraded(
         self, case: Case, attempt: Attempt, cleaned: Normalized, results: tuple[GraderResult, ...]
@@ -139,10 +139,3 @@ def _answers(run: Run, variant: str) -> Iterator[Answer]:
                     variant=variant,
                     metadata=case.metadata,
                 )
-
-
-def _without_folders(message: str) -> str:
-    for folder, short in ((Path.cwd(), "."), (Path("~").expanduser(), "~")):
-        if folder.name:
-            message = message.replace(str(folder), short)
-    return message

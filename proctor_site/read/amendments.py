@@ -36,12 +36,7 @@ def amend(inputs: Inputs, config: Config, readers: Mapping[str, Reader]) -> Inpu
             warnings += joiner.doubts(name)
         if suite.prompts:
             texts = {version: _prompt(config, written) for version, written in suite.prompts.items()}
-            runs = tuple(
-                replace(run, prompt_text=texts.get(run.prompt_version))
-                if run.suite == name and run.prompt_text is None
-                else run
-                for run in runs
-            )
+            runs = tuple(_with_prompt(run, texts) if run.suite == name else run for run in runs)
             versions = {run.prompt_version for run in runs if run.suite == name}
             warnings += (
                 f"`suites.{name}.prompts` has the version '{version}', which no run has. {suggest(version, versions)}"
@@ -49,6 +44,10 @@ def amend(inputs: Inputs, config: Config, readers: Mapping[str, Reader]) -> Inpu
                 if versions and version not in versions
             )
     return replace(inputs, runs=runs, warnings=tuple(warnings))
+
+
+def _with_prompt(run: Run, texts: Mapping[str, str]) -> Run:
+    return replace(run, prompt_text=texts.get(run.prompt_version)) if run.prompt_text is None else run
 
 
 def _prompt(config: Config, written: str) -> str:
@@ -87,6 +86,7 @@ class _Joiner:
                 skipped.append(SkippedCase(shown_id(case), case.input, row.skip, case.status, index))
             else:
                 cases.append(self._corrected(replace(case, metadata=self._metadata(case, row)), row))
+        # A row for a case that the run itself skipped has found its case too.
         for each in run.skipped_cases:
             self._row_of(each, seen)
         return replace(run, cases=tuple(cases), skipped_cases=tuple(skipped))
@@ -108,7 +108,8 @@ class _Joiner:
         row, positional = self._by_id.get(name), is_positional(name)
         if row is None or (positional and row.input and case.input):
             text = _plain(case.input)
-            rows = [each for each in self._by_input.get(text, ()) if positional or is_positional(each.id or "case-1")]
+            alike = self._by_input.get(text, ())
+            rows = [each for each in alike if positional or not each.id or is_positional(each.id)]
             row = rows[min(seen[text], len(rows) - 1)] if rows else None
             seen[text] += 1
         elif positional and case.input and self._inputs.setdefault(name, case.input) != case.input:

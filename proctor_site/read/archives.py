@@ -97,6 +97,7 @@ class Unpacker:
     @contextmanager
     def members(self, archive: SourceFile) -> Iterator[list[PackedFile]]:
         """Raises `InvalidFile`."""
+        # Once the allowance is spent, no further archive is opened.
         self._grow(0)
         if isinstance(archive, PackedFile) and archive.depth >= _DEEPEST:
             raise InvalidFile(f"it is an archive within {_DEEPEST} others. Unpack the outer one.")

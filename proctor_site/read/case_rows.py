@@ -1,7 +1,7 @@
 """What is said of a case, checked the same way wherever it was written."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date, time
 from difflib import get_close_matches
 
@@ -11,6 +11,7 @@ from msgspec import Struct
 from proctor_site.errors import InvalidFile
 from proctor_site.model.grades import NO_METADATA
 from proctor_site.model.metadata import column_key
+from proctor_site.read.validation import check_ids
 from proctor_site.text.characters import whole_characters
 
 _FIELDS = ("id", "input", "expected", "skip")
@@ -50,14 +51,7 @@ def checked_rows(written: Iterable[Written]) -> list[CaseRow]:
     return rows
 
 
-def check_ids(ids_and_places: Iterable[tuple[str, str]]) -> None:
-    places: dict[str, str] = {}
-    for case_id, place in ids_and_places:
-        if places.setdefault(case_id, place) != place:
-            raise InvalidFile(f"{place} repeats the id '{case_id}' of {places[case_id]}. Give each case its own id.")
-
-
-def check_names(written: Iterable[str], place: str, *, whole: bool) -> None:
+def check_names(written: Collection[str], place: str, *, whole: bool) -> None:
     """Other columns are metadata, so a misspelled one would silently leave every case ungraded.
 
     Rows that only add to a run's cases are not `whole`, and may well have `expected_tone` and no `expected`.

@@ -30,29 +30,29 @@ def true_cause(file: SourceFile, problem: str) -> str:
 
 def doubt_about(file: SourceFile) -> str | None:
     """Why a file that no reader took may hold a run all the same. Raises `InvalidFile` where that is likely."""
-    path = file.path
+    path, suffix = file.path, file.path.suffix.lower()
     like_a_run = bool(_RUN_NAME.search(path.name))
-    like_data = like_a_run or path.suffix.lower() in _DATA_SUFFIXES
+    like_data = like_a_run or suffix in _DATA_SUFFIXES
     try:
         head = file.head().lstrip()
     except InvalidFile as error:
         if like_data:
             raise
         return _stand_in(file) or str(error)
-    if path.suffix.lower() in _OTHER_ARCHIVES:
+    if suffix in _OTHER_ARCHIVES:
         return "archives of its kind are not read. If it holds runs, unpack it, or pack them as .zip."
     if path.name == "Info.plist" and path.parent.suffix == ".xcresult":
         return "an .xcresult bundle is not read. Export its results with `xcrun xcresulttool export`, and remove it."
     # The name of the file that Excel keeps beside an open workbook starts so.
     if not path.name.startswith("~$"):
-        if path.suffix.lower() in OTHER_SPREADSHEETS:
+        if suffix in OTHER_SPREADSHEETS:
             return "spreadsheets of its kind are not read. If it is a review sheet, save it as .xlsx or CSV."
-        if path.suffix.lower() in WORKBOOK_SUFFIXES and not head.startswith("PK"):
+        if suffix in WORKBOOK_SUFFIXES and not head.startswith("PK"):
             return _stand_in(file) or UNREADABLE
     if head.startswith(_POINTER):
         if like_data:
             raise InvalidFile(_POINTER_PROBLEM)
-        return _POINTER_PROBLEM if path.suffix.lower() in ("", ".txt") else None
+        return _POINTER_PROBLEM if suffix in ("", ".txt") else None
     holds_keys = head.startswith(("{", "[", "<<<<<<<")) and any(all(key in head for key in keys) for keys in _RUN_KEYS)
     if like_a_run or holds_keys:
         return _stand_in(file) or "it looks like a run file, but is not one whole run. Fix, unpack or remove it."

@@ -3,8 +3,7 @@
 A large build has a million values, so each field is checked as one column, and a tuple that is shared only once.
 """
 
-from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 from itertools import chain, filterfalse
 from math import isclose
@@ -41,11 +40,7 @@ def checked_runs(runs: Collection[Run], *, validated: bool = False) -> list[Run]
         _check_column(runs, Run, "run")
     for run in runs:
         if len({case.id for case in run.cases}) < len(run.cases):
-            repeated = Counter(case.id for case in run.cases).most_common(1)[0][0]
-            first, second, *_ = (index for index, case in enumerate(run.cases) if case.id == repeated)
-            raise InvalidFile(
-                f"cases[{second}] repeats the id '{repeated}' of cases[{first}]. Give each case its own id."
-            )
+            check_ids((case.id, f"cases[{index}]") for index, case in enumerate(run.cases))
         _check_lengths(run)
     return list(runs if validated else map(_checked_figures, runs))
 
@@ -56,6 +51,13 @@ def checked_reviews(reviews: list[Review]) -> list[Review]:
     if any(each.status is Status.NOT_GRADED for each in reviews):
         raise ValueError("a review must be passed or failed. Leave out an answer that has no verdict")
     return reviews
+
+
+def check_ids(ids_and_places: Iterable[tuple[str, str]]) -> None:
+    places: dict[str, str] = {}
+    for case_id, place in ids_and_places:
+        if places.setdefault(case_id, place) != place:
+            raise InvalidFile(f"{place} repeats the id '{case_id}' of {places[case_id]}. Give each case its own id.")
 
 
 def _checked_figures(run: Run) -> Run:

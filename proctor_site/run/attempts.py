@@ -26,7 +26,7 @@ def gather_runs(
     suite: Suite, model: Model, pacing: Pacing, journal: Journal, progress: Progress, inform: Callable[[str], object]
 ) -> list[Run]:
     """One run for each prompt version, not yet graded."""
-    keys = [(version, case.id, n) for version in suite.prompts for case in suite.asked for n in range(suite.repeat)]
+    keys = [key for version in suite.prompts for key, _ in _attempts_of(suite, version)]
     replies = _kept_replies(keys, model, journal)
     if skipped := [case.id for case in suite.cases if case.skip]:
         inform(f"Skipping {wording.count(len(skipped), 'case')}: {wording.listed(skipped)}.")

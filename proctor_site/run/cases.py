@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from proctor_site.errors import InvalidFile, ProctorError
-from proctor_site.read.case_rows import CaseRow, check_ids
+from proctor_site.read.case_rows import CaseRow
+from proctor_site.read.validation import check_ids
 
 
 class SuiteCase(Struct, frozen=True):

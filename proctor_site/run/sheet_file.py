@@ -12,10 +12,10 @@ from proctor_site.whole_file import write_whole
 
 Rows = Sequence[Mapping[str, str | int]]
 
+COUNTS = ("generated_cards", "supported_answers", "covered_facts")
 # In characters. Any other column is as wide as its name.
 _WIDTHS = {"answer_id": 16, "case_id": 14, "input": 50, "expected": 18, "output": 50, "facts": 40, "why": 36}
 _LINE_POINTS, _TALLEST_ROW = 15, 409
-_COUNTS = ("generated_cards", "supported_answers", "covered_facts")
 # A workbook would take this for the escape of a character.
 _LIKE_AN_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -77,7 +77,7 @@ def _workbook(rows: Rows) -> bytes:
                 cell.value = fitted(_LIKE_AN_ESCAPE.sub("_x005F_", visible(value)))
                 # Text, whatever it starts with, and still text after somebody has clicked into it.
                 cell.data_type, cell.quotePrefix = "s", True
-        if name == "verdict" or name in _COUNTS:
+        if name == "verdict" or name in COUNTS:
             (verdicts if name == "verdict" else counts).add(f"{letter}2:{letter}{len(rows) + 1}")
     for number, row in enumerate(rows, 2):
         # Not every spreadsheet fits a row to its wrapped text by itself.

@@ -15,9 +15,10 @@ from proctor_site.model.inputs import Inputs
 from proctor_site.model.metadata import FACT_COUNT, FACTS, fact_count, facts_of
 from proctor_site.model.reviews import answers_of, under_present_ids
 from proctor_site.model.runs import Case, Run
+from proctor_site.run.sheet_file import COUNTS
 
 _VERDICT_COLUMNS = ("verdict", "why")
-_COUNT_COLUMNS = ("generated_cards", "supported_answers", "covered_facts", "unsupported_answer_reason")
+_COUNT_COLUMNS = (*COUNTS, "unsupported_answer_reason")
 
 
 class Choice(Struct, frozen=True, kw_only=True):

@@ -22,8 +22,7 @@ class Examiner:
 
     def __init__(self, suite: Suite, registry: Registry, folder: Path, cache: GradeCache, progress: Progress) -> None:
         plan = plan_grading(suite.name, suite.grading, registry, folder)
-        expected = sorted({case.expected for case in suite.asked if case.expected is not None})
-        self._grader = SuiteGrader(plan, expected, cache, progress)
+        self._grader = SuiteGrader(plan, (case.expected for case in suite.asked), cache, progress)
         self._pass_when = suite.grading.conditions
 
     def verdict(self, run: Run) -> tuple[Run, tuple[str, ...]]:
