@@ -29,19 +29,18 @@ def redact(inputs: Inputs, config: Config) -> tuple[Inputs, Config]:
 def _config(config: Config, redactor: Redactor) -> Config:
     """Its names must match the runs', whether or not those were redacted."""
 
-    def both_ways(selectors: tuple[AnySelector, ...]) -> tuple[AnySelector, ...]:
-        return (*selectors, *(replace(redactor.everything(each), run=each.run) for each in selectors))
+    def redacted(selectors: tuple[AnySelector, ...]) -> tuple[AnySelector, ...]:
+        return tuple(replace(redactor.everything(each), run=each.run) for each in selectors)
 
-    # A reason is shown, and redacting one twice would mangle its placeholders.
-    accept = both_ways(tuple(replace(each, why="") for each in config.gate.accept))
-    reasons = [redactor.text(each.why) for each in config.gate.accept] * 2
-    accept = tuple(replace(each, why=why) for each, why in zip(accept, reasons, strict=True))
+    accept, ignore = config.gate.accept, config.gate.ignore
+    # A reason is shown, whichever way its entry matches.
+    accept = (*(replace(each, why=redactor.text(each.why)) for each in accept), *redacted(accept))
     suites = {
         redactor.text(name): replace(suite, pass_when=redactor.everything(suite.pass_when))
         for name, suite in config.suites.items()
     }
-    require = tuple(replace(redactor.everything(each), run=each.run) for each in config.gate.require)
-    gate = replace(config.gate, accept=accept, ignore=both_ways(config.gate.ignore), require=require)
+    require = redacted(config.gate.require)
+    gate = replace(config.gate, accept=accept, ignore=(*ignore, *redacted(ignore)), require=require)
     return replace(config, title=redactor.text(config.title), gate=gate, suites=suites)
 
 

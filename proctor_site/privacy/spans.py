@@ -13,9 +13,11 @@ def joined(spans: Iterable[Span]) -> Iterator[Span]:
         if held and span[0] < held[1]:
             held = (held[0], max(held[1], span[1]), held[2])
         else:
-            yield from [held] if held else ()
+            if held:
+                yield held
             held = span
-    yield from [held] if held else ()
+    if held:
+        yield held
 
 
 def replaced(text: str, spans: Iterable[Span]) -> str:

@@ -12,16 +12,16 @@ from proctor_site.errors import InvalidFile, ProctorError
 from proctor_site.model.grades import NO_METADATA
 from proctor_site.model.inputs import Inputs
 from proctor_site.model.runs import Run
+from proctor_site.privacy.lookalikes import refuse_lookalikes
 from proctor_site.privacy.patterns import looks_like_credential
 from proctor_site.privacy.redaction import redact
 from proctor_site.privacy.redactor import RedactionTimeout, Redactor
-from proctor_site.privacy.strays import check_for_strays
 from proctor_site.privacy.withheld import withhold, without_quotations
 
 
 def protect(inputs: Inputs, config: Config) -> tuple[Inputs, Config]:
     """Also returns the config redacted alike, so that its names still match the runs'."""
-    check_for_strays(inputs, config)
+    refuse_lookalikes(inputs, config)
     # What is to be shown of a review is on its attempts by now.
     inputs = replace(inputs, reviews=(), baseline_reviews=())
     if config.privacy.redact:

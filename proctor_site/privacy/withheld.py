@@ -86,15 +86,17 @@ def without_quotations(message: str) -> str:
 
 def _run(run: Run, numberings: Mapping[tuple[str, ...], Numbering], names: _GraderNames) -> Run:
     # Inputs are numbered across the suite, because positional cases pair by them; all else within its case.
-    across = numberings[(run.suite,)]
-    prompt = run.prompt_text and _placeholder("prompt", run.prompt_text, numberings[run.suite, "", "prompts"])
+    inputs, prompts = numberings[run.suite, "inputs"], numberings[run.suite, "prompts"]
+    prompt = run.prompt_text and _placeholder("prompt", run.prompt_text, prompts)
     return _shown(
         run,
         # Some tools name a prompt by its text.
         prompt_version=prompt if run.prompt_version.strip() == run.prompt_text else run.prompt_version,
-        cases=tuple(_case(case, across, numberings[run.suite, key], names) for key, case in cases_by_key(run).items()),
+        cases=tuple(
+            _case(case, inputs, numberings[run.suite, "case", key], names) for key, case in cases_by_key(run).items()
+        ),
         skipped_cases=tuple(
-            _shown(each, input=_placeholder("input", each.input, across), reason="") for each in run.skipped_cases
+            _shown(each, input=_placeholder("input", each.input, inputs), reason="") for each in run.skipped_cases
         ),
         prompt_text=prompt,
         warnings=tuple(map(without_quotations, run.warnings)),

@@ -14,7 +14,7 @@ from proctor_site.model.runs import Case, Run
 _ALIKE, _ALIKE_IF_UNUSED = 0.8, 0.6
 
 
-def check_for_strays(inputs: Inputs, config: Config) -> None:
+def refuse_lookalikes(inputs: Inputs, config: Config) -> None:
     own = [run for run in inputs.runs if run.id not in inputs.baseline_only]
     # A suite that only the baseline has is not shown, and this change may be the one that renames it.
     suites = {run.suite for run in own}
