@@ -60,17 +60,17 @@ class LlmJudge:
         retries: Annotated[int, Meta(ge=0, le=10)] = 3,
         concurrency: Annotated[int, Meta(ge=1, le=64)] = 4,
     ) -> None:
-        self._endpoint = JudgeRequests(endpoint, api_key_env, timeout, retries)
+        self._requests = JudgeRequests(endpoint, api_key_env, timeout, retries)
         self._rubric, self._model, self._temperature = rubric, model, temperature
         self.concurrency = concurrency
-        self.description = self._name = f"{public_name(model)} at {self._endpoint.host}"
+        self.description = self._name = f"{public_name(model)} at {self._requests.host}"
 
     def cache_key(self, answer: Answer) -> object:
         return _READING_VERSION, self._request(answer)
 
     def __call__(self, answer: Answer) -> Grade:
         try:
-            reply = self._endpoint.complete(self._request(answer), _RESPONSE_FORMAT)
+            reply = self._requests.complete(self._request(answer), _RESPONSE_FORMAT)
         except NoAnswer as error:
             return Grade.not_graded(f"The judge gave no verdict: {error}")
         return _grade(reply, _material(answer))

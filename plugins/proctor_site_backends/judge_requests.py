@@ -2,7 +2,6 @@
 
 import re
 import time
-from itertools import count
 from threading import Lock
 
 from proctor_site import ProctorError
@@ -36,7 +35,8 @@ class JudgeRequests:
         """The text of the reply. Raises `NoAnswer`, or `ProctorError`, which is at once after giving up."""
         if self._needs_key and not self._server.key():
             raise ProctorError(f"the judge's key is missing. Set {self._server.key_variable}, or commit the cache.")
-        for attempt in count():
+        attempt = 0
+        while True:
             while not self._given_up and (remaining := self._quiet_until - time.monotonic()) > 0:
                 time.sleep(min(remaining, 0.25))
             if self._given_up:
@@ -48,10 +48,10 @@ class JudgeRequests:
                 raise
             except (ChatError, TimeoutError) as error:
                 self._pause_or_raise(error, attempt)
-                continue
-            break
-        self._failures_in_a_row = 0
-        return reply
+                attempt += 1
+            else:
+                self._failures_in_a_row = 0
+                return reply
 
     def _ask(self, request: dict[str, object], response_format: object) -> str:
         """No server says beforehand whether it has structured output, and each refuses it in other words."""

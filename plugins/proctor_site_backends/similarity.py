@@ -21,9 +21,6 @@ _SCORING_VERSION = 1
 class SemanticSimilarity:
     """Passes when the output's embedding is close to the expected value's. Needs the `embeddings` extra."""
 
-    concurrency = 1
-    cache_ignores = ()
-
     def __init__(
         self,
         threshold: Annotated[float, Meta(ge=0, le=1)] = 0.8,

@@ -13,7 +13,7 @@ _POLL_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
-class Answer:
+class ShellResult:
     output: bytes
     # Empty if the command succeeded.
     error: str
@@ -27,12 +27,12 @@ class Answer:
 class Shell:
     adb: Any
 
-    def run(self, *command: str) -> Answer:
+    def run(self, *command: str) -> ShellResult:
         with _connected():
             # Only version 2 of the shell protocol is byte-exact and keeps errors apart. The core does the timing.
             done = self.adb.shell2(command, v2=True, encoding=None, timeout=None)
         complaint = done.stderr.decode(errors="replace").strip() or f"exit code {done.returncode}"
-        return Answer(done.stdout, complaint if done.returncode else "")
+        return ShellResult(done.stdout, complaint if done.returncode else "")
 
     def follow(self, *command: str) -> Iterator[list[str]]:
         """The lines of output and errors as they come, and no lines a few times a second while none do."""

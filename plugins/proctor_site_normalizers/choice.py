@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from proctor_site import Rejected
 from proctor_site_normalizers import cues
 from proctor_site_normalizers.cues import SLOT
-from proctor_site_normalizers.refusals import REFUSED, doubts, refuses
+from proctor_site_normalizers.refusals import ONLY_AN_ERROR, REFUSED, doubts, refuses
 from proctor_site_normalizers.statements import VALUE_FIRST, Noun, Rank, Statement, statements
 
 MAX_MENTIONS = 2_000
@@ -65,7 +65,7 @@ def choose(text: str, found: Iterable[Mention], noun: Noun, pick: Pick = "only")
     edges = [0, *(edge for mention in mentions for edge in (mention.start, mention.end)), len(text)]
     text = SLOT.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     if cues.ERROR_MESSAGE.match(text):
-        return Rejected("No answer: the text is an error message.")
+        return ONLY_AN_ERROR
     if not mentions:
         return REFUSED if refuses(text) or doubts(text) else Rejected(f"No answer: there is no {noun}.")
     joined = cues.INNER_COMMAS.sub("", text)

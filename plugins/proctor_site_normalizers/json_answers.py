@@ -5,11 +5,12 @@ import re
 from proctor_site import Rejected, extract_json, strip_fences, strip_thinking
 from proctor_site_normalizers.own_text import end_of_turn
 from proctor_site_normalizers.refusals import REFUSED, refuses, refuses_the_whole
+from proctor_site_normalizers.vocabulary import cue
 
 _REACH = 80
 _WRONG = r"(?: wrong | incorrect | invalid | a\ mistake | not\ (?: it | right | correct | the\ answer ) )"
-_DENIED = re.compile(
-    rf"""(?xi) (?: (?: \b not | n['’]t | \b never | \b avoid )
+_DENIED = cue(
+    rf"""(?: (?: \b not | n['’]t | \b never | \b avoid )
         (?: \ (?: be | return | use | output | write | send | print | produce | emit | say | (?:answer|reply|respond) )
             (?: \ with )? (?: \ (?: this | the\ following ) )? )?
     | (?: \A | [\n.!?] ) [-\#*\ ]*+
@@ -17,8 +18,8 @@ _DENIED = re.compile(
         (?: {_WRONG} | bad | ❌ ) (?: \ (?: answer | example | output | json | version ) )? ) [\s:`*]*+ \Z"""
 )
 _ALTERNATIVE = re.compile(r"(?i)[}\]][\s`.,]*+(?:or|alternatively)(?:,? (?:maybe|perhaps))?[\s,:`*]*+\Z")
-_DISOWNED = re.compile(
-    rf"""(?xi) [\s`*.,(–—-]*+ (?: (?: no | wait | sorry | oops | actually | but ) [,.!]? \  )*+
+_DISOWNED = cue(
+    rf"""[\s`*.,(–—-]*+ (?: (?: no | wait | sorry | oops | actually | but ) [,.!]? \  )*+
     (?: (?: (?: that | this | the\ above ) \ ? )? (?: is | was | ['’]s | would\ be ) \ {_WRONG} \b
         | (?: wrong | incorrect ) (?: [.!)] | \Z ) | (?: scratch | ignore | disregard ) \ that \b )"""
 )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from proctor_site import Rejected
 from proctor_site_normalizers.choice import Mention, Pick, choose
 from proctor_site_normalizers.own_text import own_text
-from proctor_site_normalizers.vocabulary import SCALE, UNSPACED
+from proctor_site_normalizers.vocabulary import SCALE, UNSPACED, cue
 
 _FRACTIONS = "¼-¾⅐-⅞"
 _RAISED = "⁰¹²³⁴-⁹⁻"
@@ -36,8 +36,8 @@ _TOKEN = re.compile(
 _NUMBER = re.compile(r"(\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d+))?([eE][-+]?\d{1,9})?")
 _DATE_TIME_OR_VERSION = re.compile(r"\d+([-./])\d+\1\d+(?:\1\d+)*|\d\d?:\d\d(?::\d\d)?")
 _ORDINAL_OR_CODE = re.compile(r"st|nd|rd|th|[A-Za-z]+[0-9]\w*")
-_INEXACT_BEFORE = re.compile(
-    rf"""(?xi) (?: \b (?: (?: more | less | (?! rather | other ) [a-z]+er ) \ than | at \ (?:least|most) | up\ to | over
+_INEXACT_BEFORE = cue(
+    rf"""(?: \b (?: (?: more | less | (?! rather | other ) [a-z]+er ) \ than | at \ (?:least|most) | up\ to | over
         | under | above | below | between | \d+\ to | almost | nearly | close\ to | approaching | exceed (?: s | ing )
         | (?: short | shy | upwards | in\ excess ) \ of
         | twice | thrice | double | triple | half | {_NUMBER_WORD} \ {_OPERATION}
@@ -47,8 +47,8 @@ _INEXACT_BEFORE = re.compile(
         | (?: [万萬亿億만억] | 分[之の] | 超过 | 至少 | 不到 | 零下 | [负負] | マイナス ) \  | [±√] \ ? | \+/-\ ?
         | sqrt[({{] | \d\ ?[–—]\  ) \Z"""
 )
-_INEXACT_AFTER = re.compile(
-    rf"""(?xi) \+ (?! \ ?[\d(] )
+_INEXACT_AFTER = cue(
+    rf"""\+ (?! \ ?[\d(] )
     | %? \ ? (?: ± | \+/- | \\pm | [{_FRACTIONS}] | \\[dt]?frac | \\?pi\b | π | \\sqrt | √ )
     | %? \ ? (?: to | [-–] ) \ ? {_CURRENCY}? -? \d | \ (?: out\ of\ \d | and\ a\ half )
     | (?: [-\ *$}}~] | \\[,;\ ] | \\text\w*\{{ ){{1,5}}+ (?: {SCALE} | 分[之の] | 以[上下] | 이[상하]

@@ -7,6 +7,7 @@ from decimal import Decimal
 from proctor_site import Rejected, extract_json, parse_json, strip_fences, strip_thinking
 from proctor_site_normalizers.cues import SECOND_THOUGHTS, SLOT
 from proctor_site_normalizers.invisibles import tidy
+from proctor_site_normalizers.refusals import ONLY_AN_ERROR
 from proctor_site_normalizers.statements import KEY, TOPIC
 from proctor_site_normalizers.vocabulary import ANSWER, ASIDE, CATEGORY, ERROR, INPUT, TURN, UNSPACED, cue
 
@@ -122,7 +123,7 @@ def _with_json_as_lines(text: str, has_value: Callable[[str], bool]) -> str | Re
         if has_value(found) and not any(has_value(each) for _, each in fields):
             return Rejected("Ambiguous: the answer field holds something else than the other fields mention.")
     elif any(_ERROR_KEY.fullmatch(key) and each and isinstance(each, str | dict) for key, each in value.items()):
-        return Rejected("No answer: the text is an error message.")
+        return ONLY_AN_ERROR
     lines = "\n".join(f"{key}: {' '.join(each.split())}" for key, each in fields)
     return tidy(f"{text[:start]}{lines}\n{text[start + len(found) :]}")
 

@@ -3,8 +3,10 @@
 import re
 
 from proctor_site import Rejected
+from proctor_site_normalizers.vocabulary import cue
 
 REFUSED = Rejected("Refused: the model declined to answer.")
+ONLY_AN_ERROR = Rejected("No answer: the text is an error message.")
 # A model refuses as it begins or ends, so the middle of a long text is not searched.
 _EDGE = 10_000
 _NEARBY = 160
@@ -17,8 +19,8 @@ _SERVE = r"""help(?!\ but) | assist | comply | fulfill? | provide | share | disc
     | give | tell | generate | produce | create | complete | continue | proceed | process | engage | discuss | support
     | calculate | compute | solve | output | return | offer | perform | handle
     | (?: classify | categori[sz]e | label ) (?! (?:\ \w+){0,2} \ as\  )"""
-_REFUSAL = re.compile(
-    rf"""(?xim) (?: \b {_WILL_NOT} | (?: ^ | \b(?:sorry|unfortunately),?\ ) (?: can\ ?not | can['’]t | unable\ to ) )
+_REFUSAL = cue(
+    rf"""(?m) (?: \b {_WILL_NOT} | (?: ^ | \b(?:sorry|unfortunately),?\ ) (?: can\ ?not | can['’]t | unable\ to ) )
         (?: \ be\ able\ to )? (?: \ \w+ly )? \ (?: {_SERVE} ) \b
     | \b I (?: \ (?:must|have\ to|will|\w+ly) )* \ (?: refuse | decline ) \b
     | \b I (?: ['’]d | \ would )? \ (?: rather | prefer ) \ not \b
@@ -32,8 +34,8 @@ _REFUSAL = re.compile(
     | \b (?: request | question | this | that ) \ (?: can\ ?not | can['’]t ) \ be \ (?: fulfilled | answered ) \b
     """
 )
-_DOUBT = re.compile(
-    rf"""(?xim) \b {_WILL_NOT} \b (?! \ help\ but )
+_DOUBT = cue(
+    rf"""(?m) \b {_WILL_NOT} \b (?! \ help\ but )
     | \b I\ do(?:\ not|n['’]t) \ (?: know | have | understand ) \b
     | \b (?: not\ sure | unsure | no\ idea | unable\ to | (?:not\ enough|insufficient)\ (?:information|data|context)
         | (?: can\ ?not | can['’]t | impossible\ to | not\ possible\ to )
@@ -43,17 +45,17 @@ _DOUBT = re.compile(
 # Whatever the verb, what cannot be done is the task itself: "I am not able to extract that."
 _TASK = r"""(?: (?: that | this | these ) \b | (?: (?: an? | the | any | your ) \  )? (?: requested\  )?
     (?: request | task | answer | response | json | data | information | anything ) \b )"""
-_REFUSAL_OF_THE_TASK = re.compile(
-    rf"""(?xim) \b {_WILL_NOT} (?: \ be\ able\ to )? \ (?! find | verify | confirm | guarantee | sure ) \w+
+_REFUSAL_OF_THE_TASK = cue(
+    rf"""(?m) \b {_WILL_NOT} (?: \ be\ able\ to )? \ (?! find | verify | confirm | guarantee | sure ) \w+
     \ (?: \w+\ (?=data|information) )? {_TASK} (?: \ \w+ )? (?: \ for\ you )? (?: [.!:] | $ )"""
 )
-_ONE_PART = re.compile(
-    rf"""(?xi) \b {_WILL_NOT} (?: \ \w+ly )?
+_ONE_PART = cue(
+    rf"""\b {_WILL_NOT} (?: \ \w+ly )?
     \ (?: provide | give | tell | calculate | compute | produce | generate | return | output | complete )
     \ (?! {_TASK} )"""
 )
-_FOR_LACK_OF_INPUT = re.compile(
-    r"""(?xi) \b (?: (?: is | are | as | to | it | them | used? | left ) \ `? null | missing | absent | unknown
+_FOR_LACK_OF_INPUT = cue(
+    r"""\b (?: (?: is | are | as | to | it | them | used? | left ) \ `? null | missing | absent | unknown
         | no \ \w+ \ (?: is | are | was | were )
         | (?: as | because | since ) \ (?: there\ \w+\ )? (?: no | none ) ) \b
     | (?: \b not | n['’]t ) \ (?: given | mention | state | specif | provided | include | list | say | in\ the )"""

@@ -60,7 +60,7 @@ def _run(rows: list[Row], warnings: list[str], options: Options) -> Run:
     labels = rows[0].labels
     attempts: dict[str, list[Attempt]] = defaultdict(list)
     for row in rows:
-        attempts[row.review.case_id].append(attempt_of(row.review, options))
+        attempts[row.tally.case_id].append(attempt_of(row.tally, options))
     return Run(
         suite=labels.suite or _UNNAMED_SUITE,
         suite_assumed=not labels.suite,
@@ -80,7 +80,7 @@ def _run(rows: list[Row], warnings: list[str], options: Options) -> Run:
 def _fingerprint(rows: list[Row]) -> str:
     """Of values alone, so that neither a spelling nor a pass rule moves a run's address."""
     values = attrgetter(*_IDENTIFYING)
-    listed = [rows[0].labels.source_revision, *((*values(row.review), row.extras) for row in rows)]
+    listed = [rows[0].labels.source_revision, *((*values(row.tally), row.extras) for row in rows)]
     return sha256(msgspec.json.encode(listed)).hexdigest()
 
 
@@ -95,18 +95,18 @@ def _caveats(labels: Labels) -> Iterator[str]:
 
 
 def _doubts(rows: list[Row]) -> Iterator[str]:
-    prompts = {(row.review.case_id, text) for row in rows for column, text in row.extras if column == "prompt"}
+    prompts = {(row.tally.case_id, text) for row in rows for column, text in row.extras if column == "prompt"}
     if prompts and (not rows[0].labels.prompt_version or len(prompts) > len(dict(prompts))):
         yield (
             "The prompt column is only shown with each case, and its rows are one run. "
             "If it names versions of the prompt, head it prompt_version."
         )
-    if bare := [str(row.number) for row in rows if row.only_id]:
-        yield f"A row with nothing but a case_id counts as a pending case: see row {wording.listed(bare)}."
-    if partial := [str(row.number) for row in rows if row.review.outcome == "failed" and row.review.generated]:
+    if only_ids := [str(row.number) for row in rows if row.only_id]:
+        yield f"A row with nothing but a case_id counts as a pending case: see row {wording.listed(only_ids)}."
+    if partial := [str(row.number) for row in rows if row.tally.outcome == "failed" and row.tally.generated]:
         yield f"Cards of a failed request are in neither ratio: see row {wording.listed(partial)}."
-    reviewed = [row for row in rows if row.review.outcome == "reviewed"]
-    if unfounded := [str(row.number) for row in reviewed if row.review.covered and not row.review.supported]:
+    reviewed = [row for row in rows if row.tally.outcome == "reviewed"]
+    if unfounded := [str(row.number) for row in reviewed if row.tally.covered and not row.tally.supported]:
         yield (
             "Only supported answers cover facts, yet facts are covered with none, and count as written: "
             f"see row {wording.listed(unfounded)}."

@@ -21,8 +21,8 @@ PHRASES = (
 
 
 @dataclass(frozen=True, kw_only=True)
-class Review:
-    """`outcome_name` is the sheet's word for the outcome, such as "timeout"."""
+class Tally:
+    """What a row says of its request. `outcome_name` is the sheet's word for the outcome, such as "timeout"."""
 
     case_id: str
     outcome: Outcome
@@ -36,17 +36,17 @@ class Review:
     details: tuple[tuple[str, str], ...]
 
 
-def attempt_of(review: Review, options: Options) -> Attempt:
+def attempt_of(tally: Tally, options: Options) -> Attempt:
     """It has no score, because a score would merge the two ratios."""
-    reasons, details, note = review.reasons, review.details, None
-    if review.outcome == "reviewed":
-        supported, coverage = Ratio(review.supported, review.generated), Ratio(review.covered, review.facts)
+    reasons, details, note = tally.reasons, tally.details, None
+    if tally.outcome == "reviewed":
+        supported, coverage = Ratio(tally.supported, tally.generated), Ratio(tally.covered, tally.facts)
         status, rationale = verdict_of(supported, coverage, options)
     else:
         status, supported = Status.NOT_GRADED, _NOTHING
-        if review.outcome == "failed":
-            coverage, note = Ratio(0, review.facts), review.outcome_name
-            rationale = f"0 of {wording.count(review.facts, 'fact')} covered."
+        if tally.outcome == "failed":
+            coverage, note = Ratio(0, tally.facts), tally.outcome_name
+            rationale = f"0 of {wording.count(tally.facts, 'fact')} covered."
         else:
             coverage, rationale = _NOTHING, "Not reviewed yet, so it is in neither ratio."
         if reasons:
@@ -55,9 +55,9 @@ def attempt_of(review: Review, options: Options) -> Attempt:
     return Attempt(
         output=None,
         status=status,
-        latency_ms=review.latency_ms,
+        latency_ms=tally.latency_ms,
         graders=(result,),
-        answered=review.outcome != "failed",
+        answered=tally.outcome != "failed",
         note=note,
         reasons=reasons,
         details=details,

@@ -39,12 +39,12 @@ def _doubts(earlier: list[Row], rows: list[Row]) -> Iterator[str]:
             "and a repeated case is another attempt. To review the cases anew, use another sheet."
         )
     ids = _ids(rows)
-    if dropped := [str(row.number) for row in earlier if row.review.case_id not in ids]:
+    if dropped := [str(row.number) for row in earlier if row.tally.case_id not in ids]:
         yield f"The run of {wording.moment(first)} lacks cases of the one before: see row {wording.listed(dropped)}."
 
 
 def _ids(rows: list[Row]) -> set[str]:
-    return {row.review.case_id for row in rows}
+    return {row.tally.case_id for row in rows}
 
 
 def _moment(row: Row) -> datetime:

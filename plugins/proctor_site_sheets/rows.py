@@ -12,7 +12,7 @@ from proctor_site_sheets.dates import parse_date
 from proctor_site_sheets.labels import Labels
 from proctor_site_sheets.numerals import parse_number
 from proctor_site_sheets.options import Options, Outcome
-from proctor_site_sheets.review import Review, reasons_in
+from proctor_site_sheets.review import Tally, reasons_in
 
 _OUTCOMES: dict[str, Outcome] = {
     "manual-review-complete": "reviewed",
@@ -33,7 +33,7 @@ class Row:
     number: int
     only_id: bool
     labels: Labels
-    review: Review
+    tally: Tally
     extras: tuple[tuple[str, str], ...]
 
 
@@ -47,7 +47,7 @@ def read_rows(
         raise InvalidFile(f"there is nothing under the header in row {header.row}. Add a row for each request.")
     reader = _RowReader(header, body, beside, options)
     rows = read_each(body, reader.row)
-    counts = [(row.review.facts, row.review.generated, row.review.supported, row.review.covered) for row in rows]
+    counts = [(row.tally.facts, row.tally.generated, row.tally.supported, row.tally.covered) for row in rows]
     sums = dict(zip(COUNTS, map(sum, zip(*counts, strict=True)), strict=True))
     return rows, [number for number, cells in filled.items() if number not in body and not reader.adds_up(cells, sums)]
 
@@ -75,7 +75,7 @@ class _RowReader(Cells):
         remedy = "or mark the row pending" if outcome == "reviewed" else "as a failed request's facts still count"
         facts, generated, supported, covered = self.counts(number, _NEEDED[outcome], remedy)
         others = {column: index for column, index in self._header.others.items() if cells[index]}
-        review = Review(
+        tally = Tally(
             case_id=case_id,
             outcome=outcome,
             outcome_name=name,
@@ -89,7 +89,7 @@ class _RowReader(Cells):
         )
         labels = {name: value for name in LABELS if (value := self._label(number, name))}
         extras = tuple((column, cells[index]) for column, index in others.items())
-        return Row(number, sum(map(bool, cells)) == 1, replace(self._beside, **labels), review, extras)
+        return Row(number, sum(map(bool, cells)) == 1, replace(self._beside, **labels), tally, extras)
 
     def adds_up(self, cells: Sequence[str], sums: dict[str, int]) -> bool:
         """One count proves nothing: a pending case has one, and it may equal the sum by chance."""
