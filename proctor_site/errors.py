@@ -20,6 +20,11 @@ def suggest(name: str, valid: Iterable[str]) -> str:
     return f"Choose from: {', '.join(by_folded.values())}." if by_folded else "There are none to choose from."
 
 
+def suggest_public(name: str, valid: Iterable[str]) -> str:
+    """For names that are always published. Where a suite is withheld, a warning loses whatever it has in quotes."""
+    return suggest(name, valid).replace("'", "`")
+
+
 def describe(error: BaseException) -> str:
     """One line for an exception, with its type unless the message was written for users."""
     return str(error) if isinstance(error, ProctorError) else f"{type(error).__name__}: {error}"

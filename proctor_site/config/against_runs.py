@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from proctor_site.config.file import BUILT_IN_CONDITIONS
 from proctor_site.config.schema import GRADER, Config
 from proctor_site.config.selectors import idle_selectors
-from proctor_site.errors import ProctorError, suggest
+from proctor_site.errors import ProctorError, suggest, suggest_public
 from proctor_site.model.inputs import Inputs
 from proctor_site.model.runs import Run
 
@@ -20,8 +20,7 @@ def check_against_runs(config: Config, inputs: Inputs) -> Iterator[str]:
     suites = {run.suite for run in runs}
     for name, suite in config.suites.items():
         if name not in suites:
-            # In backticks, because what is in quotes is taken for a run's text where a suite is withheld.
-            yield f"The config has a suite `{name}`, which no run has. " + suggest(name, suites).replace("'", "`")
+            yield f"The config has a suite `{name}`, which no run has. {suggest_public(name, suites)}"
             continue
         if suite.normalizers and not suite.graders:
             yield f"Suite `{name}` has normalizers but no graders, so the device's verdicts stand."

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from proctor_site import wording
 from proctor_site.config.schema import Config
-from proctor_site.errors import InvalidFile, suggest
+from proctor_site.errors import InvalidFile, suggest_public
 from proctor_site.model.grades import Status
 from proctor_site.model.groups import grouped
 from proctor_site.model.identity import is_positional, shown_id
@@ -39,7 +39,8 @@ def amend(inputs: Inputs, config: Config, readers: Mapping[str, Reader]) -> Inpu
             runs = tuple(_with_prompt(run, texts) if run.suite == name else run for run in runs)
             versions = {run.prompt_version for run in runs if run.suite == name}
             warnings += (
-                f"`suites.{name}.prompts` has the version '{version}', which no run has. {suggest(version, versions)}"
+                f"`suites.{name}.prompts` has the version `{version}`, which no run has. "
+                + suggest_public(version, versions)
                 for version in texts
                 if versions and version not in versions
             )

@@ -141,8 +141,14 @@ def test_a_prompt_file_supplies_the_text_that_a_run_lacks():
     start(*runs, config="[suites.suite]\nprompts = { v1 = 'v1.txt', v9 = 'v1.txt' }")
     found = report()
     assert [run.run.prompt_text for run in found.runs] == ["From\nthe file", "Recorded"]
-    assert ["'v9'" in each for each in found.warnings] == [True]
+    assert ["`v9`" in each for each in found.warnings] == [True]
     assert Path("v1.txt") in source_paths()
+
+
+def test_a_misspelled_prompt_version_is_named_in_a_withheld_suite():
+    Path("v1.txt").write_text("Text")
+    start(on_day(1, {"a": "yes"}), config="[suites.suite]\npublish = 'verdicts'\nprompts = { V1 = 'v1.txt' }")
+    assert [("`V1`" in each, "`v1`" in each) for each in report().warnings] == [(True, True)]
 
 
 def test_a_baselines_runs_keep_the_prompt_file_of_their_commit():
