@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
 
 from markupsafe import Markup
+from msgspec import Struct
 
 MOST_ITEMS = 300
 _MOST_BYTES = 600_000
 
 
-class Item(NamedTuple):
+class Item(Struct, frozen=True, gc=False):
     """A rendered entry of a list. `flags` are the filters that it matches; a `group` shares a heading."""
 
     html: str

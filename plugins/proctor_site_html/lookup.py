@@ -70,6 +70,8 @@ class LayeredEnvironment(Environment):
             lstrip_blocks=True,
             keep_trailing_newline=True,
             auto_reload=False,
+            # With no limit the cache is a plain dict, and every page looks up several templates.
+            cache_size=-1,
             # Folding constants costs more time at each build than it saves.
             optimized=False,
         )

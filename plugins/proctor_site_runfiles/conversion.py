@@ -11,14 +11,15 @@ import msgspec
 from immutabledict import immutabledict
 
 from proctor_site import Attempt, Case, Environment, GraderResult, InvalidFile, Run, Sampling, SkippedCase, Status
+from proctor_site_runfiles.decoder import decode_attempt
 from proctor_site_runfiles.schema import FileAttempt, FileCase, FileGrader, FileRun, FileSkippedCase, FileSummary
 
 Shape = TypeVar("Shape")
 
 _STATUSES = {"Passed": Status.PASSED, "Failed": Status.FAILED, "NotGraded": Status.NOT_GRADED}
 _AVAILABILITIES = ("Available", "Downloadable", "Downloading", "Unavailable")
-# Free text never repeats, so past this many, remembering more would only cost memory.
-_MOST_SHARED_ATTEMPTS = 20_000
+# Free text never repeats, so remembering more attempts, or longer ones, would only cost memory.
+_MOST_SHARED_ATTEMPTS, _MOST_SHARED_BYTES = 20_000, 1_000
 _Verdict = tuple[Status, float | None, tuple[GraderResult, ...]]
 
 
@@ -27,7 +28,7 @@ class Converter:
 
     def __init__(self) -> None:
         self._verdicts: dict[tuple[str, float | None, tuple[FileGrader, ...]], _Verdict] = {}
-        self._attempts: dict[FileAttempt, Attempt] = {}
+        self._attempts: dict[bytes, Attempt] = {}
         self._texts: dict[str, str] = {}
         self._metadata: dict[bytes, Mapping[str, str]] = {}
 
@@ -60,7 +61,9 @@ class Converter:
 
     def _case(self, case: FileCase, index: int) -> Case:
         shared, known = self._texts.setdefault, self._attempts.get
-        attempts = [known(each) or self._attempt(each, case, index) for each in case.attempts]
+        attempts = [
+            known(each) or self._attempt(each, index, number) for number, each in enumerate(map(bytes, case.attempts))
+        ]
         case_id, text = shared(case.id, case.id), shared(case.input, case.input)
         expected = case.expected and shared(case.expected, case.expected)
         if not case.metadata:
@@ -69,17 +72,18 @@ class Converter:
             metadata = self._metadata[written] = immutabledict(_metadata(case.metadata))
         return Case.of(case_id, text, expected, attempts, metadata=metadata)
 
-    def _attempt(self, each: FileAttempt, case: FileCase, index: int) -> Attempt:
+    def _attempt(self, written: bytes, case: int, number: int) -> Attempt:
+        each = decode_attempt(written, case, number)
         key = each.status, each.score, each.graders
         if (verdict := self._verdicts.get(key)) is None:
-            verdict = self._verdicts[key] = _verdict(each, f"cases[{index}].attempts[{case.attempts.index(each)}]")
+            verdict = self._verdicts[key] = _verdict(each, f"cases[{case}].attempts[{number}]")
         status, score, graders = verdict
         output = each.output and self._texts.setdefault(each.output, each.output)
         answered = output is not None or status is not Status.NOT_GRADED
         latency = each.latency_millis if answered else None
         attempt = Attempt(output, status, score, latency, graders, answered, each.note, cut_off=each.cut_off)
-        if len(self._attempts) < _MOST_SHARED_ATTEMPTS:
-            self._attempts[each] = attempt
+        if len(self._attempts) < _MOST_SHARED_ATTEMPTS and len(written) <= _MOST_SHARED_BYTES:
+            self._attempts[written] = attempt
         return attempt
 
 

@@ -6,44 +6,48 @@ from contextlib import suppress
 
 import msgspec
 
-from proctor_site import InvalidFile, SourceFile
-from proctor_site_runfiles.schema import SCHEMA_VERSION, FileRun, Version
+from proctor_site import InvalidFile
+from proctor_site_runfiles.schema import SCHEMA_VERSION, FileAttempt, FileRun, Version
 
-_DECODER = msgspec.json.Decoder(FileRun)
+_RUN, _ATTEMPT = msgspec.json.Decoder(FileRun), msgspec.json.Decoder(FileAttempt)
 # Escaped backslashes and whole pairs are matched too, so that only what is left over counts as half a pair.
 _ESCAPES = re.compile(r"\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
 _COPY_AGAIN = "Copy the file from the device again."
 
 
-def decode(file: SourceFile) -> FileRun:
-    try:
-        try:
-            run = _DECODER.decode(file.data)
-        except ValueError:
-            run = _decode_with_care(file.text())
-    except RecursionError as error:
-        raise InvalidFile("its JSON is nested hundreds of levels deep; a run file needs seven.") from error
+def decode(data: bytes | str) -> FileRun:
+    run = _RUN.decode(data)
     _check_version(run.schema_version)
     return run
 
 
-def _decode_with_care(text: str) -> FileRun:
+def decode_attempt(data: bytes, case: int, attempt: int) -> FileAttempt:
+    try:
+        return _ATTEMPT.decode(data)
+    except msgspec.ValidationError as error:
+        raise _wrong_value(error, f"cases[{case}].attempts[{attempt}]") from error
+
+
+def decode_with_care(text: str) -> FileRun:
+    """For a file that is not plain UTF-8 JSON of the right shape."""
     if not text.strip():
         raise InvalidFile(f"the file is empty. {_COPY_AGAIN}")
     text = _ESCAPES.sub(lambda found: r"\ufffd" if found[1] else found[0], text)
     try:
-        return _DECODER.decode(text)
+        return decode(text)
     except msgspec.ValidationError as error:
         # A newer schema explains any other mismatch, so it is reported first.
         with suppress(msgspec.DecodeError):
             _check_version(msgspec.json.decode(text, type=Version).schema_version)
-        problem, _, place = str(error).partition(" - at ")
-        place = place.strip("`$.") or "the top level"
-        raise InvalidFile(
-            f"at {place}: {problem[0].lower()}{problem[1:]}. Fix the value, or copy the file again."
-        ) from error
+        raise _wrong_value(error) from error
     except msgspec.DecodeError as error:
         raise InvalidFile(f"{_syntax_problem(text, error)}. {_COPY_AGAIN}") from error
+
+
+def _wrong_value(error: msgspec.ValidationError, within: str = "") -> InvalidFile:
+    problem, _, path = str(error).partition(" - at ")
+    place = (within + path.strip("`$")).lstrip(".") or "the top level"
+    return InvalidFile(f"at {place}: {problem[0].lower()}{problem[1:]}. Fix the value, or copy the file again.")
 
 
 def _syntax_problem(text: str, error: msgspec.DecodeError) -> str:

@@ -6,7 +6,7 @@ import msgspec
 
 from proctor_site import InvalidFile, Run, SourceFile
 from proctor_site_runfiles.conversion import Converter
-from proctor_site_runfiles.decoder import decode
+from proctor_site_runfiles.decoder import decode, decode_with_care
 
 # Also what a browser or a file manager makes of the name: "x.proctor (1).json", "x.proctor copy.json".
 _RUN_FILE_NAME = re.compile(r"\.proctor(?![a-z])[^.]*(\.\d+)?\.json\Z", re.IGNORECASE)
@@ -22,9 +22,15 @@ class RunFileReader:
         self._converter = Converter()
 
     def __call__(self, file: SourceFile) -> list[Run] | None:
-        if _RUN_FILE_NAME.search(file.path.name) or _holds_a_run(file):
-            return [self._converter.run(decode(file))]
-        return None
+        if not (_RUN_FILE_NAME.search(file.path.name) or _holds_a_run(file)):
+            return None
+        try:
+            try:
+                return [self._converter.run(decode(file.data))]
+            except ValueError:
+                return [self._converter.run(decode_with_care(file.text()))]
+        except RecursionError as error:
+            raise InvalidFile("its JSON is nested hundreds of levels deep; a run file needs seven.") from error
 
 
 def _holds_a_run(file: SourceFile) -> bool:

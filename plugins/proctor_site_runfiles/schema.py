@@ -66,7 +66,8 @@ class FileCase(FileStruct, frozen=True):
     id: str
     input: str
     status: str
-    attempts: tuple[FileAttempt, ...]
+    # Each is a `FileAttempt`. Most repeat an earlier one byte for byte, and need no decoding.
+    attempts: tuple[Raw, ...]
     expected: str | None = None
     mean_score: float | None = None
     metadata: Raw = _ABSENT
