@@ -28,9 +28,6 @@ SCENARIOS: dict[str, tuple[str, Shape | int, Shape | int]] = {
     "50 suites": ("", Shape(days=2, cases=50, suites=50), Shape(days=2, cases=50, suites=5)),
     "long answers": ("", Shape(days=10, answers="prose"), Shape(days=1, answers="prose")),
 }
-_HEADINGS = (
-    "Shape|Attempts|Input MB|json.loads s|Build s|× loads|Peak MB|Site MB|Files|Largest page MB|Overview KB|Page s"
-)
 
 
 def main() -> None:
@@ -41,43 +38,42 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.scenarios) - set(SCENARIOS):
         parser.error(f"there is no shape {unknown}")
-    _print_row(_HEADINGS.split("|"))
-    _print_row(["---"] * len(_HEADINGS.split("|")))
-    for name in arguments.scenarios or SCENARIOS:
-        config, whole, tenth = SCENARIOS[name]
-        for label, shape in ((name, whole), ("a tenth of that", tenth)):
-            with TemporaryDirectory() as folder:
-                runs = Path(folder, "proctor-results")
-                attempts = (
-                    write_nights(runs, arguments.real_runs, shape)
-                    if isinstance(shape, int)
-                    else write_runs(runs, shape)
-                )
-                _print_row([label, f"{attempts:,}", *_measure(Path(folder), config, arguments.repeat)])
+    for number, name in enumerate(arguments.scenarios or SCENARIOS):
+        config, *shapes = SCENARIOS[name]
+        whole, tenth = (_measure(shape, config, arguments.real_runs, arguments.repeat) for shape in shapes)
+        row = {"Shape": name, **whole, "A tenth of it": f"{tenth['Build s']} s, {tenth['Peak MB']} MB"}
+        if not number:
+            _print_row(list(row))
+            _print_row(["---"] * len(row))
+        _print_row(list(row.values()))
     _print_start_up(arguments.real_runs)
 
 
-def _measure(folder: Path, config: str, repeat: int) -> list[str]:
-    runs, site = folder / "proctor-results", folder / "site"
-    (folder / "config.toml").write_text(config)
-    loads, builds = [], []
-    for _ in range(repeat):
-        shutil.rmtree(site, ignore_errors=True)
-        loads.append(json_loads_seconds(runs))
-        builds.append(cost_of([*PROCTOR_SITE, "build", "-c", folder / "config.toml", "-o", site, "--exit-zero"]))
-    seconds, sizes, page = median(each.seconds for each in builds), sizes_in(site), slowest_page(site)
-    return [
-        f"{sum(sizes_in(runs).values()) / 1e6:.0f}",
-        f"{median(loads):.2f}",
-        f"{seconds:.2f}",
-        f"{seconds / median(loads):.1f}",
-        f"{max(each.megabytes for each in builds):.0f}",
-        f"{sum(sizes.values()) / 1e6:.0f}",
-        f"{len(sizes):,}",
-        f"{max(size for file, size in sizes.items() if file.suffix == '.html') / 1e6:.2f}",
-        f"{(sizes[site / 'index.html'] + sizes[site / 'assets' / 'site.css']) / 1e3:.0f}",
-        f"{page[0]:.2f} ({page[1]})" if page else "no Chromium",
-    ]
+def _measure(shape: Shape | int, config: str, real_runs: Path, repeat: int) -> dict[str, str]:
+    """The cells of a row, by their headings."""
+    with TemporaryDirectory() as folder:
+        runs, site, config_file = (Path(folder, name) for name in ("proctor-results", "site", "config.toml"))
+        attempts = write_nights(runs, real_runs, shape) if isinstance(shape, int) else write_runs(runs, shape)
+        config_file.write_text(config)
+        loads, builds = [], []
+        for _ in range(repeat):
+            shutil.rmtree(site, ignore_errors=True)
+            loads.append(json_loads_seconds(runs))
+            builds.append(cost_of([*PROCTOR_SITE, "build", "-c", config_file, "-o", site, "--exit-zero"]))
+        seconds, sizes, page = median(each.seconds for each in builds), sizes_in(site), slowest_page(site)
+        return {
+            "Attempts": f"{attempts:,}",
+            "Input MB": f"{sum(sizes_in(runs).values()) / 1e6:.0f}",
+            "json.loads s": f"{median(loads):.2f}",
+            "Build s": f"{seconds:.2f}",
+            "× loads": f"{seconds / median(loads):.1f}",
+            "Peak MB": f"{max(each.megabytes for each in builds):.0f}",
+            "Site MB": f"{sum(sizes.values()) / 1e6:.0f}",
+            "Files": f"{len(sizes):,}",
+            "Largest page MB": f"{max(size for file, size in sizes.items() if file.suffix == '.html') / 1e6:.2f}",
+            "Overview KB": f"{(sizes[site / 'index.html'] + sizes[site / 'assets' / 'site.css']) / 1e3:.0f}",
+            "Page s": f"{page:.2f}" if page else "no Chromium",
+        }
 
 
 def _print_start_up(real_runs: Path) -> None:

@@ -52,7 +52,7 @@ def sizes_in(folder: Path) -> dict[Path, int]:
     return {file: file.stat().st_size for file in folder.rglob("*") if file.is_file()}
 
 
-def slowest_page(site: Path) -> tuple[float, str] | None:
+def slowest_page(site: Path) -> float | None:
     """Loads the largest page of each kind from disk, until its scripts have run and it has been drawn."""
     from playwright.sync_api import sync_playwright
 
@@ -71,5 +71,5 @@ def slowest_page(site: Path) -> tuple[float, str] | None:
             page.goto(file.as_uri())
             page.wait_for_selector("#result .lead" if kind == "compare.html" else "h1")
             page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
-            times.append((time.perf_counter() - start, kind))
+            times.append(time.perf_counter() - start)
     return max(times)

@@ -5,9 +5,8 @@ import shlex
 
 from support.commands import proctor
 from support.installing import run_python
+from support.manual import steps
 from support.needs import ROOT
-
-_STEP = re.compile(r"(?P<prose>.*?)^```(?P<language>\w+)\n(?P<code>.*?)^```\n", re.DOTALL | re.MULTILINE)
 
 
 def output_of(command, folder):
@@ -17,7 +16,7 @@ def output_of(command, folder):
 
 def test_it_works_as_written(project):
     commands = 0
-    for step in _STEP.finditer((ROOT / "docs/grader-tutorial.md").read_text(encoding="utf-8")):
+    for step in steps((ROOT / "docs/grader-tutorial.md").read_text(encoding="utf-8")):
         if step["language"] != "console":
             name = re.findall(r"this (?:as|to the end of)\s`(.+?)`", step["prose"])[-1]
             with (project / name).open("a", encoding="utf-8") as file:

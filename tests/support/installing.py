@@ -10,7 +10,9 @@ from support.needs import need_module
 
 def run_python(*args, cwd, env=None):
     command = [sys.executable, *map(str, args)]
-    environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", **(env or {})}
+    # With the usual temporary folder, an inner pytest would spend seconds deleting what earlier test runs left.
+    inner_pytest = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "--basetemp=.tmp"}
+    environment = {**os.environ, **inner_pytest, **(env or {})}
     result = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=300)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
