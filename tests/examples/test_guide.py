@@ -32,6 +32,7 @@ def _replayed(monkeypatch):
         for case in run["cases"]
         for attempt in case["attempts"]
     }
+    monkeypatch.setattr(transformers_backend, "require_extra", lambda *names: None)
     backend = transformers_backend.TransformersBackend
     monkeypatch.setattr(backend, "prepare", lambda self, sampling: sampling)
     monkeypatch.setattr(backend, "environment", lambda self: Environment("linux", "PC", "OS", "replay", "replay"))
