@@ -21,7 +21,7 @@ _STATEMENT = re.compile(
     r"""(?=[*"]*+(?:\.?[ *\r]*+(?:\n|\Z)|(?:[.,;]\**+ | [-–—] | \()(?!or\b|maybe\b)[^\W\d]))"""
 )
 _NEW_SENTENCE = re.compile(
-    r"""(?i)(?:\A|\n|[.!?…};]["”)*`]*+ |。|, (?=so ))[-#* \t]*+(?:(?:so|therefore|the|my|final|overall),? )*+\Z"""
+    r"""(?i)(?:\A|\n|[.!?…};]["”)*`]*+ |。|, (?=so ))[-#* \t]*+(?>(?:so|therefore|the|my|final|overall),? )*+\Z"""
 )
 # After a score, these make it a draft even where no other score can be read.
 _SECOND_THOUGHTS = re.compile(

@@ -12,7 +12,7 @@ from proctor_site_graders.rationales import NO_EXPECTED_VALUE, PASSED, shown
 Count = Annotated[int, Meta(ge=0)]
 Amount = Annotated[float, Meta(ge=0)]
 
-_NUMBER = re.compile(r"[-+]?(?:(?:[1-9]\d{0,2}(?:,\d{3})++|\d++)(?:\.\d++)?|\.\d++)(?:[eE][-+]?\d{1,9})?")
+_NUMBER = re.compile(r"[-+]?(?:(?:[1-9]\d{0,2}(?>,\d{3})++|\d++)(?:\.\d++)?|\.\d++)(?:[eE][-+]?\d{1,9})?")
 # Limited digits keep 1e999999999 - 1 quick, and rounding up keeps a small difference from vanishing.
 _ARITHMETIC = Context(prec=100, rounding=ROUND_UP, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
 

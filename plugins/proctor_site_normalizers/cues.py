@@ -23,8 +23,8 @@ from proctor_site_normalizers.vocabulary import (
 
 SLOT = "\ue000"
 
-OPENING = r"""(?: [\ *_`"'“‘$(\[{] | \\[(\[] | \\(?:text\w*|math\w+)\{ )*+"""
-CLOSING = r"""(?: [\ *_`"'”’$)\]}%] | \\[)\]%] )*+"""
+OPENING = r"""(?> [\ *_`"'“‘$(\[{] | \\[(\[] | \\(?:text\w*|math\w+)\{ )*+"""
+CLOSING = r"""(?> [\ *_`"'”’$)\]}%] | \\[)\]%] )*+"""
 PAUSE = rf"(?: \) | {CLOSING} (?: \Z | [\n.!:,;—<] | (?<=\ ) [-–(] | because\b | です | 입니다 | 이?[예에]요 ) )"
 SENTENCE_START = rf"(?: \A | \n | [.!?]\  ) [-\#>•]*+ {OPENING}"
 _WRONG = r"(?: wrong | incorrect[ao]? | false | falsch | untrue | a\ mistake )"
@@ -62,8 +62,8 @@ IN_PASSING_BEFORE = cue(
 )
 REASON_BEFORE = cue(
     rf"""(?: \b (?: because | since | due\ to | given\ that | as\ (?=the) )
-        (?: (?! \b (?: so | but | therefore | is ) \b ) [^.,;!?\n] )*+
-    | (?: \A | \n | \.\  ) [-\#*\ ]*+ {ASIDE} \**+ : (?: (?! \b (?: so | therefore ) \b ) . )*+ ) \Z"""
+        (?> (?! \b (?: so | but | therefore | is ) \b ) [^.,;!?\n] )*+
+    | (?: \A | \n | \.\  ) [-\#*\ ]*+ {ASIDE} \**+ : (?> (?! \b (?: so | therefore ) \b ) . )*+ ) \Z"""
 )
 
 # Denying.
@@ -98,16 +98,16 @@ NEGATED_AFTER = cue(
     | [^\s.,;!?{SLOT}]{{0,4}}? \ ? {NOT_AFTER}
     | (?: [-:=–—(,] | \.{{3}} | … ) {OPENING} (?: \w+ly\  )? (?: no | nope | not | never | no\ way | {_WRONG} )
         (?: \ at\ all | \ really )? {CLOSING} (?: \Z | [\n.,;!] )
-    | [-.,!–—\s]++ (?: (?: no | wait | sorry | actually ) [,.!]? \  )++
+    | [-.,!–—\s]++ (?> (?: no | wait | sorry | actually ) [,.!]? \  )++
         (?: that | this ) (?: ['’]s | \ is | \ was ) \ (?: {_WRONG} | not\ (?: right | correct | it ) ) \b
     | ≠ (?! \ ?{SLOT} ) | {_EMPTY_BOX} (?: \Z | \n ) )
-    | (?: [^.!?\n,;:—] | ,(?=\ (?:{SLOT}|or\b)) )*+ \?"""
+    | (?> [^.!?\n,;:—] | ,(?=\ (?:{SLOT}|or\b)) )*+ \?"""
 )
 RETRACTED_BEFORE = cue(rf"(?: \b not | n['’]t ) {OPENING} \Z")
 REQUEST_BEFORE = cue(
     r"""\b (?: (?: could | can | would | will ) \ you | (?: I (?: ['’]d | \ would )? \ need | tell\ me ) \ more
         | (?: please | kindly ) \ (?: clarify | specify | explain | describe | rephrase | elaborate | provide | tell
-            | give | share | contact ) ) \b (?: (?! \b but \b ) [^.!?\n:;] )*+ \Z"""
+            | give | share | contact ) ) \b (?> (?! \b but \b ) [^.!?\n:;] )*+ \Z"""
 )
 
 # Hedging: "a or b", "partly a", "a, among others".

@@ -19,7 +19,7 @@ _DENIED = cue(
 )
 _ALTERNATIVE = re.compile(r"(?i)[}\]][\s`.,]*+(?:or|alternatively)(?:,? (?:maybe|perhaps))?[\s,:`*]*+\Z")
 _DISOWNED = cue(
-    rf"""[\s`*.,(–—-]*+ (?: (?: no | wait | sorry | oops | actually | but ) [,.!]? \  )*+
+    rf"""[\s`*.,(–—-]*+ (?> (?: no | wait | sorry | oops | actually | but ) [,.!]? \  )*+
     (?: (?: (?: that | this | the\ above ) \ ? )? (?: is | was | ['’]s | would\ be ) \ {_WRONG} \b
         | (?: wrong | incorrect ) (?: [.!)] | \Z ) | (?: scratch | ignore | disregard ) \ that \b )"""
 )

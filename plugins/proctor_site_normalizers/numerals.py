@@ -22,14 +22,14 @@ _TOKEN = re.compile(
     rf"""(?x)
     (?P<name> \b {_MONTH} \ \d{{1,2}} (?:st|nd|rd|th)? \b (?: ,?\ \d{{4}} \b )?
         | (?<![\w.,]) \d{{1,2}} \ {_MONTH} \b (?: \ \d{{4}} \b )?
-        | 第\ \d++ | \b (?i: step | question | version | errno | error (?: \ code :? )? ) \ \d++ (?: \.\d++ )*+
+        | 第\ \d++ | \b (?i: step | question | version | errno | error (?: \ code :? )? ) \ \d++ (?> \.\d++ )*+
         | (?: (?<=[A-Za-z]) (?<!\b[exyzn]) (?<!\d[exyzn]) | (?<=[A-Za-z]\}}) ) \^ [{{(]? [-−]? \d \b
-        | (?<![^\W_]) (?! (?:USD|EUR|GBP) \d ) [A-Za-z]++ [-_]? \d [^\W_]*+ (?: [-.]\d++ )*+ )
+        | (?<![^\W_]) (?! (?:USD|EUR|GBP) \d ) [A-Za-z]++ [-_]? \d [^\W_]*+ (?> [-.]\d++ )*+ )
     | (?P<fraction> \\[dt]?frac \{{ [^{{}}]{{0,40}} \}} \{{ [^{{}}]{{0,40}} \}} | [{_FRACTIONS}] )
     | (?P<sign> (?<![\w)%-]) [-–‐‑﹣－] | −\ ? | \b (?i: minus | negative ) \  )?
         (?P<currency> {_CURRENCY} \ ? (?P<inner>[-−])? )?
         (?P<digits> (?: (?<![\w.]) \. )? \d++
-            (?: (?: [-–.,:/⁄'’_] | [eE][-+−]? | \^[{{(]?-? | \ (?=\d) ) \d++ )*+ )
+            (?> (?: [-–.,:/⁄'’_] | [eE][-+−]? | \^[{{(]?-? | \ (?=\d) ) \d++ )*+ )
         (?P<suffix> [^\W_{UNSPACED}]*+ )
     """
 )
@@ -51,7 +51,7 @@ _INEXACT_AFTER = cue(
     rf"""\+ (?! \ ?[\d(] )
     | %? \ ? (?: ± | \+/- | \\pm | [{_FRACTIONS}] | \\[dt]?frac | \\?pi\b | π | \\sqrt | √ )
     | %? \ ? (?: to | [-–] ) \ ? {_CURRENCY}? -? \d | \ (?: out\ of\ \d | and\ a\ half )
-    | (?: [-\ *$}}~] | \\[,;\ ] | \\text\w*\{{ ){{1,5}}+ (?: {SCALE} | 分[之の] | 以[上下] | 이[상하]
+    | (?> [-\ *$}}~] | \\[,;\ ] | \\text\w*\{{ ){{1,5}}+ (?: {SCALE} | 分[之の] | 以[上下] | 이[상하]
         | (?: squared | cubed | factorial | doubled | halved | ish ) \b )
     | \ {_OPERATION} \ {_NUMBER_WORD}
     | %? (?: \ [a-z]++ )? ,? \ \(? (?: at\ (?: the\ (?: very\ )? )? (?: most | least | best | worst )
@@ -61,7 +61,7 @@ _INEXACT_AFTER = cue(
 )
 _SCALED = re.compile(rf"(?x) [kKMBeEπ] | ish | (?i: {SCALE} ) | [{_FRACTIONS}{_RAISED}].*")
 _LATEX_GROUPING = re.compile(
-    r"(?x) (?<=\d) (?: (?:\\!)? (?: , | (?:\\text)?\{,\} ) (?: \ ?\\[!,]\ ? )*+ | \\[,:;\ ] | \\thinspace\ ? ) (?=\d)"
+    r"(?x) (?<=\d) (?: (?:\\!)? (?: , | (?:\\text)?\{,\} ) (?> \ ?\\[!,]\ ? )*+ | \\[,:;\ ] | \\thinspace\ ? ) (?=\d)"
 )
 _FIRST_LIST_ITEM = re.compile(r"^1[.)] \S", re.MULTILINE)
 _LIST_NUMBER = re.compile(r"^\d{1,2}[.)] ", re.MULTILINE)

@@ -37,7 +37,7 @@ _FIRM = cue(
     | A: | \#{{4}} | .*? (?: {ANSWER} | {CATEGORY} | \\boxed | \b sentiment \b )"""
 )
 _NEXT_TURN = cue(
-    rf"""": \s*+ " (?: [^"\\]++ | \\. )*+ "
+    rf"""": \s*+ " (?> [^"\\]++ | \\. )*+ "
     | (?P<turn> (?: \n | (?<=[.!])\  ) [\#*\[\ ]*+ (?: {TURN} (?: \ \d+ )? | Q\d+ ) [*\]]*+ (?: \ ?: | \n | (?<=\d)\. )
         | \n\n [\#*\ ]*+ {INPUT} (?: \ ?\d+ )? \**\ ? : (?= .*+ \n++ {KEY} ) )"""
 )
@@ -46,7 +46,7 @@ _NEXT_EXCHANGE = cue(
     rf"""\n (?= [^\n:?]*+ [:?] ) (?! [^:\n]{{0,30}} (?: {ASIDE} | {ANSWER} | {CATEGORY} | {TOPIC} ) [^:\n]{{0,10}} : )
     (?: {KEY} \ ? (?: \S++ \ \S | [{UNSPACED}]{{4}} ) | (?<=\n\n) {KEY} \ ? [^\W\d] | (?= .++ (?<=\?) ) )
     (?: .*? [.?!] \ (?: {ANSWER} | {CATEGORY} ) :
-        | .*+ (?: \n++ [A-J][.)] .*+ ){{0,10}}+ \n++ (?: {KEY} | .{{0,20}} {ANSWER} ) )"""
+        | .*+ (?> \n++ [A-J][.)] .*+ ){{0,10}}+ \n++ (?: {KEY} | .{{0,20}} {ANSWER} ) )"""
 )
 _STARTS_AS_JSON = re.compile(r'\{\s*"|\["')
 _ANSWER_KEY = cue(rf"(?: \w+\ )? (?: {ANSWER} | {CATEGORY} )")

@@ -61,7 +61,7 @@ _FOR_LACK_OF_INPUT = cue(
     | (?: \b not | n['’]t ) \ (?: given | mention | state | specif | provided | include | list | say | in\ the )"""
 )
 # What the model quotes, such as a customer's "I can't log in", is not its own word.
-_QUOTATION = re.compile(r"""(?<=\w)[:,]? (?:"[^"\n]{1,500}+"|“[^“”\n]{1,500}+”|'(?:[^'\n]|'(?=\w)){1,500}+')""")
+_QUOTATION = re.compile(r"""(?<=\w)[:,]? (?:"[^"\n]{1,500}+"|“[^“”\n]{1,500}+”|'(?>[^'\n]|'(?=\w)){1,500}+')""")
 
 
 def refuses(text: str) -> bool:

@@ -45,11 +45,11 @@ _MARKER = cue(
 )
 # What is stated ends with its sentence, or where a reason begins.
 _CONTENT = cue(
-    rf"""\s*+ (?: \\\[ \s*+ | \$\$ \s*+ )? (?P<content> (?: (?! (?<!\b[MD][rs]) (?<!\bMrs) [.!?] (?:\s|\Z) | ;
+    rf"""\s*+ (?: \\\[ \s*+ | \$\$ \s*+ )? (?P<content> (?> (?! (?<!\b[MD][rs]) (?<!\bMrs) [.!?] (?:\s|\Z) | ;
         | </answer> | \ \( (?!{OPENING}{SLOT}\))
         | ,?\ (?: because | since | (?:al)?though | which | as\ (?:the|it) ) \b ) . ){{0,300}}+ )"""
 )
-_BOX_CONTENT = re.compile(r"(?P<content>(?:[^{}]|\{[^{}]{0,60}+\}){0,300}+)")
+_BOX_CONTENT = re.compile(r"(?P<content>(?>[^{}]|\{[^{}]{0,60}+\}){0,300}+)")
 VALUE_FIRST = cue(rf"{BEFORE_VALUE} {SLOT}")
 _VALUE_ALONE = cue(rf"{BEFORE_VALUE} {SLOT} {CLOSING} (?: [^\s,{SLOT}]++ \ ? ){{0,2}} (?: [,:—] | [-–]\  | \Z )")
 # A few words where the value should be, unless they only introduce it.

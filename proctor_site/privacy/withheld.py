@@ -29,7 +29,7 @@ _MAY_BE_SHOWN: dict[type, tuple[str, ...]] = {
     GraderResult: ("status", "score", "ratios", "here"),
 }
 # A grader's name may hold what it looks for, as in contains("aspirin").
-_ARGUMENTS = re.compile(r"\A((?:not\()*+[^(]*)\(.*", re.DOTALL)
+_ARGUMENTS = re.compile(r"\A((?>not\()*+[^(]*)\(.*", re.DOTALL)
 
 
 class _GraderNames:

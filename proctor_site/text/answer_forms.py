@@ -7,7 +7,7 @@ from proctor_site.model.runs import AnswerForm, Attempt
 from proctor_site.text.fences import is_fenced, strip_fences
 
 _PROSE_WORDS = 12
-_STRING_OR_SPACE = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|\s+', re.DOTALL)
+_STRING_OR_SPACE = re.compile(r'("(?>[^"\\]++|\\.)*+"?)|\s+', re.DOTALL)
 
 
 def answer_form(attempt: Attempt) -> AnswerForm | None:

@@ -16,10 +16,10 @@ _MAX_MARKDOWN_LENGTH = 50_000
 
 _MARK = re.compile(rf"{JSON_STRING}|(?P<mark>`{{3,}}+|~{{3,}}+)")
 _LANGUAGE = r"[A-Za-z][\w+#.-]{0,30}+"
-_BLOCK_HEADER = re.compile(rf"[ \t]*+({_LANGUAGE})?(?:[ \t]++[\w-]++=[^\s`]++)*+[ \t]*+(?:\r?\n|\Z)")
+_BLOCK_HEADER = re.compile(rf"[ \t]*+({_LANGUAGE})?(?>[ \t]++[\w-]++=[^\s`]++)*+[ \t]*+(?:\r?\n|\Z)")
 _INLINE_HEADER = re.compile(rf"[ \t]*+({_LANGUAGE}(?=[ \t]*+[{{\[])|(?i:json)(?=[ \t\"]))?[ \t]*+")
 _LINE_END = re.compile(r"[ \t]*+(?:\r?\n|\Z)")
-_IN_QUOTE_OR_LIST = re.compile(r"^(?:[ \t]*+(?:>|[-*+] |\d{1,9}[.)] ))++[ \t]*+(?:```|~~~)", re.MULTILINE)
+_IN_QUOTE_OR_LIST = re.compile(r"^(?>[ \t]*+(?:>|[-*+] |\d{1,9}[.)] ))++[ \t]*+(?:```|~~~)", re.MULTILINE)
 
 
 class Fence(NamedTuple):

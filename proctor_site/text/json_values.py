@@ -11,7 +11,7 @@ MAX_DEPTH = 100
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 
 # A string where JSON would have one. Scanners match it in order to step over what it holds.
-JSON_STRING = r'(?<=[{\[,:])\s*+"(?:[^"\\\n]++|\\.)*+"(?=\s*+[,:}\]])'
+JSON_STRING = r'(?<=[{\[,:])\s*+"(?>[^"\\\n]++|\\.)*+"(?=\s*+[,:}\]])'
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
