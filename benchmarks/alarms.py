@@ -11,9 +11,9 @@ from functools import partial
 from benchmarks.histories import FIRST_NIGHT, History
 from proctor_site import Event
 from proctor_site.analyse.events.updates import by_update
+from proctor_site.analyse.evidence import weigh
 from proctor_site.analyse.gate import failures
 from proctor_site.analyse.runs.reports import report_runs
-from proctor_site.analyse.yardstick import measure
 from proctor_site.config.schema import Config, GateConfig
 from proctor_site.model.inputs import Inputs
 
@@ -96,8 +96,8 @@ def trial(scenario: Scenario, seed: int) -> set[str]:
     """The gates that are red, "counts" if the trial does, and "told" if the overview has any event."""
     history = scenario.histories[seed % len(scenario.histories)]
     runs = report_runs(Inputs(runs=tuple(history.runs(seed))), Config(), FIRST_NIGHT + timedelta(history.nights))
-    measured = measure(runs, None, Config())
-    red: set[str] = {gate for gate in GATES if any(failures(runs, measured, GateConfig(fail_on=(gate,))))}
+    measured = weigh(runs, None, Config())
+    red: set[str] = {gate for gate in GATES if any(failures(measured, GateConfig(fail_on=(gate,))))}
     counts = any(scenario.found(e, history) for e in measured.events) if scenario.found else scenario.gate in red
     return red | {word for word, holds in {"counts": counts, "told": by_update(measured.events)}.items() if holds}
 

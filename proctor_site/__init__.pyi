@@ -5,14 +5,17 @@ from .config.sources import source_paths
 from .errors import InvalidFile, ProctorError, suggest
 from .installing import install_command, require_extra
 from .model.addresses import slug
+from .model.answer_forms import answer_form
 from .model.comparisons import CaseChange, Comparison, Series
 from .model.events import Event
 from .model.figures import RunReport
-from .model.grades import Answer, Grade, Ratio, Rejected, Status
+from .model.findings import Finding
+from .model.grades import Answer, Grade, Ratio, Status
 from .model.report import Report
 from .model.reviews import Review
 from .model.runs import Attempt, Case, Environment, GraderResult, Run, Sampling, SkippedCase
-from .model.sentences import Finding, Sentence
+from .model.sentences import Sentence
+from .model.statements import Statement
 from .model.suites import CaseReport, SuiteReport
 from .plugin_host.backends import Backend, BackendError, ModelUnavailable, QuotaExceeded
 from .plugin_host.hookspecs import hookimpl
@@ -33,13 +36,13 @@ from .plugin_host.protocols import (
 from .plugin_host.sources import AppError, Device, DeviceError, Launcher, Source
 from .read.tables import read_table, read_tables
 from .run.api import run_suite
-from .text.answer_forms import answer_form
 from .text.cells import csv_text, visible
 from .text.characters import printable
 from .text.fences import is_fenced, strip_fences
 from .text.field_differences import FieldDifference, field_differences, field_path, json_differences
 from .text.json_extraction import extract_json
 from .text.json_values import parse_json
+from .text.rejected import Rejected
 from .text.source_file import SourceFile
 from .text.thinking import strip_thinking
 from .text.timed_pattern import TimedPattern
@@ -89,6 +92,7 @@ __all__ = [
     "SlowGrader",
     "Source",
     "SourceFile",
+    "Statement",
     "Status",
     "SuiteContext",
     "SuiteReport",

@@ -61,7 +61,7 @@ def run_pipeline(request: Request, config: Config, output: Path | None, progress
         progress("Comparing", 0, 0)
         inputs, public_config = protect(inputs, config)
         report = analyse(inputs, public_config, site, datetime.now(UTC), earlier)
-        report = with_checks(report, run_checks(checks, report))
+        report = with_checks(report, run_checks(checks, report), public_config.gate)
         sizes = write_site(report, renderers, output, progress) if output else {}
         return replace(report, warnings=(*report.warnings, *host_warnings(sizes)))
 

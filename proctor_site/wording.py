@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 
 from proctor_site.model.figures import Interval, Latency
+from proctor_site.text.characters import shortened
 
 UNDEFINED = "–"
 
@@ -80,12 +81,6 @@ def listed(items: Sequence[str], most: int = 6) -> str:
     """As in `a, b and c`, or `a, b and 7 more`."""
     shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else list(items)
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
-
-
-def shortened(text: str, most: int) -> str:
-    """On one line, and at most that long."""
-    line = " ".join(text[: most * 8].split())
-    return line if len(line) <= most and len(text) <= most * 8 else line[: most - 1].rstrip() + "…"
 
 
 def natural_order(text: str) -> tuple[list[str], str]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from proctor_site import Event, RunReport, answer_form
+from proctor_site import Event, RunReport
 from proctor_site_html.attempts import STYLES, state
 
 _BEFORE, _JUST_AFTER, _LATEST = 18, 4, 8
@@ -56,7 +56,7 @@ def bars(event: Event, key: str) -> list[str]:
 
 def spark(event: Event) -> Spark | None:
     """From zero, so that the height of the step is its size."""
-    before, after = ([v for run in runs if (v := _level(event, run)) is not None] for runs in _around(event))
+    before, after = ([v for run in runs if (v := event.value_in(run)) is not None] for runs in _around(event))
     values = [*before, *after]
     if not (before and after):
         return None
@@ -68,14 +68,3 @@ def spark(event: Event) -> Spark | None:
 def _around(event: Event) -> tuple[Sequence[RunReport], Sequence[RunReport]]:
     start = event.timeline.index(event.since)
     return event.timeline[max(0, start - _BEFORE) : start], event.timeline[start:]
-
-
-def _level(event: Event, run: RunReport) -> float | None:
-    figures = run.figures
-    if event.latency_ms:
-        return figures.latency.p50 if figures.latency else None
-    if event.reshaped:
-        cases = (run.cases[each.key] for each in event.cases if each.key in run.cases)
-        forms = [form for case in cases for attempt in case.attempts if (form := answer_form(attempt))]
-        return sum(getattr(form, event.reshaped[0]) for form in forms) / len(forms) if forms else None
-    return None if figures.requests.value is None else 1 - figures.requests.value

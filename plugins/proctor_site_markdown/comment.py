@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from proctor_site import Finding, Report, RunReport, SiteFiles, wording
+from proctor_site import Report, RunReport, SiteFiles, Statement, wording
 from proctor_site_markdown import sections
 from proctor_site_markdown.markup import link, table, text
 
@@ -46,28 +46,25 @@ def _verdict(report: Report) -> list[str]:
     gate = report.gate
     title = link(text(wording.shortened(report.title, 200)) or "The report", report.site.link())
     # Where nothing is new, the remarks could only count old runs.
-    rest = [*(each for each in gate.caveats if each != gate.headline), *(gate.remarks if report.new_runs else ())]
+    rest = [*gate.caveats, *(gate.remarks if report.new_runs else ())]
     return [f"### {title}", f"{sections.verdict_title(report)} {text(' '.join([gate.headline, *rest]))}"]
 
 
 def _points(report: Report) -> Iterator[str]:
     """The most important first."""
-    stories = [_change(report, each) for each in report.changes if each.brief is None]
-    reasons = [
-        f"- ❌ {sections.sentence(report, each.sentence)}" for each in report.gate.reasons if not each.in_changes
-    ]
+    stories = [_change(report, each) for each in report.section("changes")]
+    reasons = [f"- ❌ {sections.sentence(report, each.sentence)}" for each in report.section("reasons")]
     comparisons = (report.leading.get(run.id) for run in report.new_runs)
     mixed = [f"- ⚠️ {text(each)}" for each in dict.fromkeys(c.confounding for c in comparisons if c and c.confounding)]
-    rest = [_change(report, each) for each in report.changes if each.brief]
-    # Those of a check that gates are among the reasons.
-    checks = sections.findings(report, [each for each in report.findings if each.by_check and each.tone != "bad"])
+    rest = [_change(report, each) for each in report.section("other changes")]
+    checks = sections.findings(report, report.section("checks"))
     yield from (*stories[:2], *mixed[:1], *reasons[:2], *checks[:1], *stories[2:], *rest)
     yield from (*mixed[1:], *reasons[2:], *checks[1:])
 
 
-def _change(report: Report, change: Finding) -> str:
+def _change(report: Report, change: Statement) -> str:
     # A doubtful one says so itself, with what would settle it.
-    certainty = "**Confirmed:** " if change.brief is None and change.kind not in ("suspected", "accepted") else ""
+    certainty = "**Confirmed:** " if change.events and change.kind not in ("suspected", "accepted") else ""
     return sections.bullet(
         f"{sections.MARKS.get(change.tone, '')}{certainty}{sections.sentence(report, change.sentence)}"
     )
@@ -112,10 +109,8 @@ def _findings(report: Report) -> list[str]:
     """A suite's findings count all its current runs, so they are left to the report where some of those are old."""
     new = set(report.new_runs)
     changed = {suite.name for suite in report.suites if new.issuperset(suite.runs)}
-    advice = (each for suite in report.suites for each in suite.advice)
-    return sections.findings(
-        report, [each for each in (*advice, *report.findings) if each.suite in changed and not each.by_check]
-    )
+    found = (*report.section("advice", "more advice"), *report.section("findings", "more findings"))
+    return sections.findings(report, [each for each in found if each.suite in changed])
 
 
 def _summary(report: Report, points: Sequence[str], rows: Sequence[object]) -> str:

@@ -14,7 +14,7 @@ class MarkdownRenderer:
             ("", sections.reasons(report)),
             ("", sections.accepting(report)),
             ("## What changed", sections.changes(report)),
-            ("## Findings", sections.findings(report, report.findings)),
+            ("## Findings", sections.findings(report, report.section("checks", "findings", "more findings"))),
             ("## Which to ship", sections.advice(report)),
             *((f"## {sections.suite_heading(report, s)}", sections.variant_table(report, s)) for s in report.suites),
             ("## Checked on", sections.checked_on(report)),

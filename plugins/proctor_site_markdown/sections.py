@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from proctor_site import Finding, Report, RunReport, Sentence, SuiteReport, wording
+from proctor_site import Report, RunReport, Sentence, Statement, SuiteReport, wording
 from proctor_site_markdown.markup import block, code, link, table, text
 
 MARKS = {"bad": "❌ ", "warning": "⚠️ ", "good": "✅ "}
@@ -38,7 +38,7 @@ def verdict(report: Report) -> list[str]:
 
 
 def reasons(report: Report) -> list[str]:
-    return [bullet(sentence(report, reason.sentence)) for reason in report.gate.reasons if not reason.in_changes]
+    return [bullet(sentence(report, reason.sentence)) for reason in report.section("reasons")]
 
 
 def accepting(report: Report) -> list[str]:
@@ -46,17 +46,17 @@ def accepting(report: Report) -> list[str]:
     return [f"To accept these changes, add this under `[gate]`, and say why:\n\n{block(line, 'toml')}"] if line else []
 
 
-def findings(report: Report, found: Sequence[Finding]) -> list[str]:
+def findings(report: Report, found: Sequence[Statement]) -> list[str]:
     several = len(report.suites) > 1
     return [bullet(f"{_name(each.suite) + ': ' if several else ''}{sentence(report, each.sentence)}") for each in found]
 
 
 def changes(report: Report) -> list[str]:
-    return [bullet(sentence(report, each.sentence)) for each in report.changes]
+    return [bullet(sentence(report, each.sentence)) for each in report.section("changes", "other changes")]
 
 
 def advice(report: Report) -> list[str]:
-    return findings(report, [each for suite in report.suites for each in suite.advice])
+    return findings(report, report.section("advice", "more advice"))
 
 
 def limits(report: Report) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from proctor_site.analyse.compare.regressions import Regression, acceptance_of
-from proctor_site.analyse.yardstick import Measured
+from proctor_site.analyse.evidence import Evidence
 from proctor_site.config.schema import GateConfig
 from proctor_site.config.selectors import selects
 from proctor_site.model.comparisons import Comparison
@@ -19,14 +19,12 @@ from proctor_site.model.identity import unlabelled_id
 from proctor_site.model.inputs import Baseline
 from proctor_site.model.report import Failure, new_runs
 
-_EVENT_GATES = {"slower": "slower", "format": "format-change"}
 
-
-def failures(runs: Sequence[RunReport], measured: Measured, config: GateConfig) -> Iterator[Failure]:
+def failures(evidence: Evidence, config: GateConfig) -> Iterator[Failure]:
     """What is wrong with the gated runs."""
-    gated = [run for run in runs if run.gated]
-    regressions = grouped(gated_regressions(measured, config), lambda regression: regression.run.id)
-    for event in measured.events:
+    gated = [run for run in evidence.runs if run.gated]
+    regressions = grouped(gated_regressions(evidence, config), lambda regression: regression.run.id)
+    for event in evidence.events:
         yield from _about_event(event, config)
     for run in gated:
         if run.verdict.passed is False:
@@ -34,16 +32,16 @@ def failures(runs: Sequence[RunReport], measured: Measured, config: GateConfig) 
         answered = run.figures.requests.value
         if config.min_answered is not None and run.figures.graded and (answered or 0) < config.min_answered:
             yield Failure("min_answered", run)
-        for found in _about_cases(run, regressions.get(run.id, []), measured.leading.get(run.id), config):
+        for found in _about_cases(run, regressions.get(run.id, []), evidence.leading.get(run.id), config):
             holder = found.holder or run
             if keys := tuple(key for key in found.keys if not acceptance_of(config, run, holder, key)):
                 yield replace(found, keys=keys)
         yield from _idle_graders(run)
 
 
-def gated_regressions(measured: Measured, config: GateConfig) -> list[Regression]:
+def gated_regressions(evidence: Evidence, config: GateConfig) -> list[Regression]:
     any_counts, firm_counts = "regression" in config.fail_on, "firm-regression" in config.fail_on
-    return [each for each in measured.regressions if any_counts or (firm_counts and each.firm)]
+    return [each for each in evidence.regressions if any_counts or (firm_counts and each.firm)]
 
 
 def failures_not_in(old: Sequence[Failure], new: Sequence[Failure]) -> list[Failure]:
@@ -90,12 +88,12 @@ def _about_event(event: Event, config: GateConfig) -> Iterator[Failure]:
     if not event.open:
         return
     if event.kind == "broke":
-        if "suspected-regression" in config.fail_on or (event.confirmed and "confirmed-regression" in config.fail_on):
+        if "suspected-regression" in config.fail_on or (event.confirmed and event.event_type.fail_on in config.fail_on):
             for run, cases in grouped((case for case in event.cases if case.open), lambda case: case.latest).items():
                 # A night that graded nothing leaves the case with an earlier run, and the newest still answers for it.
                 if run.gated or event.latest.gated:
                     yield Failure("broke", run, keys=tuple(case.key for case in cases), event=event)
-    elif event.confirmed and event.latest.gated and _EVENT_GATES.get(event.kind) in config.fail_on:
+    elif event.confirmed and event.latest.gated and event.event_type.fail_on in config.fail_on:
         yield Failure(event.kind, event.latest, event=event)
 
 

@@ -6,14 +6,15 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from proctor_site.analyse.compare import pairing
-from proctor_site.analyse.events.updates import by_update, importance
+from proctor_site.analyse.events.updates import importance
+from proctor_site.analyse.evidence import Evidence, weigh
 from proctor_site.analyse.explain.advice import advice
 from proctor_site.analyse.explain.comparisons import explain_comparison
-from proctor_site.analyse.explain.events import Scope, scope_of, told
+from proctor_site.analyse.explain.events import Scope, scope_of, with_words
 from proctor_site.analyse.explain.findings import by_importance, suite_findings
 from proctor_site.analyse.explain.gate import explain_gate
 from proctor_site.analyse.explain.limits import limits
-from proctor_site.analyse.explain.news import news, stories
+from proctor_site.analyse.explain.news import other_changes
 from proctor_site.analyse.explain.phrases import run_in_full
 from proctor_site.analyse.explain.run_notes import run_notes
 from proctor_site.analyse.explain.suites import explain_suite
@@ -22,13 +23,13 @@ from proctor_site.analyse.explain.warnings import warnings
 from proctor_site.analyse.gate import failures, failures_not_in, gated_regressions
 from proctor_site.analyse.runs.reports import report_runs
 from proctor_site.analyse.runs.suites import report_suite, variant_order
-from proctor_site.analyse.yardstick import Measured, measure
 from proctor_site.config.schema import Config, HistoryConfig
-from proctor_site.model.events import Event, Story
+from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
 from proctor_site.model.groups import grouped, in_turns
 from proctor_site.model.inputs import Inputs
 from proctor_site.model.report import CheckedOn, Failure, Report, Site
+from proctor_site.model.statements import Statement
 from proctor_site.model.suites import CaseReport, SuiteReport
 from proctor_site.wording import natural_order
 
@@ -39,63 +40,67 @@ def analyse(
     """`as_graded_before` has the same runs under the baseline's own config and graders, if those differ."""
     if site.single_page:
         config = replace(config, history=HistoryConfig())
-    runs, measured = _measure(inputs, config, now)
-    compared = {part for each in measured.comparisons for part in each.base.parts}
-    runs = tuple(run for run in runs if not run.baseline_only or run in compared)
+    evidence = _evidence(inputs, config, now)
+    compared = {part for each in evidence.comparisons for part in each.base.parts}
+    runs = tuple(run for run in evidence.runs if not run.baseline_only or run in compared)
     by_new_grading = _new_failures((inputs, config), as_graded_before, now) if as_graded_before else []
-    series = tuple(replace(each, events=_with_sentences(each.events, {})) for each in measured.series)
+    series = tuple(replace(each, events=_with_sentences(each.events, {})) for each in evidence.series)
     series = tuple(sorted(series, key=lambda each: (natural_order(str(run_in_full(each.newest))), each.id)))
+    scope = scope_of(runs)
+    evidence = replace(evidence, runs=runs, series=list(series), events=list(_with_sentences(evidence.events, scope)))
 
     suites, side_by_side = [], []
     flaky = {run: keys for each in series for run, keys in each.flaky.items()}
-    noted = [*measured.events, *measured.inherited]
+    noted = [*evidence.events, *evidence.inherited]
     by_suite = grouped(runs, lambda run: run.run.suite)
     for name in sorted(by_suite, key=natural_order):
-        broken = _broken(name, measured, config)
+        broken = _broken(name, evidence, config)
         suite = report_suite(by_suite[name], inputs.graders.get(name, {}), broken)
         suite = explain_suite(suite, config.suite(name), flaky)
         comparisons = list(map(explain_comparison, pairing.side_by_side(suite, flaky)))
-        notes = {run.id: tuple(run_notes(run, noted, measured.leading.get(run.id))) for run in suite.runs}
-        findings = suite_findings(suite, comparisons)
-        suites.append(replace(suite, findings=findings, advice=tuple(advice(suite)), notes=notes))
+        notes = {run.id: tuple(run_notes(run, noted, evidence.leading.get(run.id))) for run in suite.runs}
+        statements = (*suite_findings(suite, comparisons), *advice(suite))
+        suites.append(replace(suite, statements=statements, notes=notes))
         side_by_side += comparisons
 
-    gate = explain_gate(runs, suites, measured, by_new_grading, inputs, config.gate, now)
-    scope, updates = scope_of(runs), by_update(measured.events)
-    all_stories = stories(updates, scope, gate.passed)
+    gate = explain_gate(evidence, suites, by_new_grading, inputs, config.gate, now)
+    changes = gate.section("changes")
     return Report(
         title=config.title,
         site=site,
         gate=gate,
-        events=_with_sentences(sorted(measured.events, key=importance), scope),
-        changes=tuple(news(updates, measured.events, measured.leading, series, scope)),
-        stories=all_stories,
-        troubled=_troubled(suites, all_stories),
-        findings=by_importance([finding for suite in suites for finding in suite.findings]),
+        statements=(
+            *gate.statements,
+            *other_changes(evidence, scope, anything_else=bool(changes)),
+            *by_importance([each for suite in suites for each in suite.section("findings", "more findings")]),
+            *(each for suite in suites for each in suite.section("advice", "more advice")),
+        ),
+        events=tuple(sorted(evidence.events, key=importance)),
+        troubled=_troubled(suites, changes),
         suites=tuple(suites),
         checked_on=_checked_on(runs),
-        limits=limits(suites, series, measured.unpaired, inputs, config),
+        limits=limits(suites, series, evidence.unpaired, inputs, config),
         variants=tuple(sorted({run.variant for run in runs}, key=variant_order)),
         runs=runs,
         series=series,
-        comparisons=(*measured.comparisons, *side_by_side),
-        leading=measured.leading,
+        comparisons=(*evidence.comparisons, *side_by_side),
+        leading=evidence.leading,
         baseline=inputs.baseline.name if inputs.baseline else None,
         excluded=inputs.excluded,
         skipped=inputs.skipped,
         faults=inputs.faults,
-        warnings=(*inputs.warnings, *warnings(runs, series, measured.unpaired, config.gate)),
+        warnings=(*inputs.warnings, *warnings(runs, series, evidence.unpaired, config.gate)),
     )
 
 
-def _measure(inputs: Inputs, config: Config, now: datetime) -> tuple[tuple[RunReport, ...], Measured]:
+def _evidence(inputs: Inputs, config: Config, now: datetime) -> Evidence:
     runs = tuple(
         explain_verdict(run, config.suite(run.run.suite).conditions) for run in report_runs(inputs, config, now)
     )
-    measured = measure(runs, inputs.baseline, config)
-    explained = {each: explain_comparison(each) for each in measured.comparisons}
-    leading = {run: explained.get(each, each) for run, each in measured.leading.items()}
-    return runs, replace(measured, comparisons=list(explained.values()), leading=leading)
+    evidence = weigh(runs, inputs.baseline, config)
+    explained = {each: explain_comparison(each) for each in evidence.comparisons}
+    leading = {run: explained.get(each, each) for run, each in evidence.leading.items()}
+    return replace(evidence, comparisons=list(explained.values()), leading=leading)
 
 
 def _new_failures(new: tuple[Inputs, Config], old: tuple[Inputs, Config], now: datetime) -> list[Failure]:
@@ -104,27 +109,27 @@ def _new_failures(new: tuple[Inputs, Config], old: tuple[Inputs, Config], now: d
     def on_main(inputs: Inputs, config: Config) -> list[Failure]:
         runs = tuple(run for run in inputs.runs if run.id not in inputs.baseline_only)
         alone = replace(inputs, runs=runs, baseline=None, baseline_only=frozenset())
-        return list(failures(*_measure(alone, config, now), config.gate))
+        return list(failures(_evidence(alone, config, now), config.gate))
 
     return failures_not_in(on_main(*old), on_main(*new))
 
 
 def _with_sentences(events: Sequence[Event], scope: Scope) -> tuple[Event, ...]:
-    return tuple(replace(event, sentence=told([event], scope)) for event in events)
+    return tuple(with_words(event, scope) for event in events)
 
 
-def _troubled(suites: Sequence[SuiteReport], shown: Sequence[Story]) -> tuple[CaseReport, ...]:
+def _troubled(suites: Sequence[SuiteReport], shown: Sequence[Statement]) -> tuple[CaseReport, ...]:
     """Suite by suite in turns, so that one with many failures does not bury another's."""
     broken = {case.page for story in shown if story.tone == "bad" for event in story.events for case in event.cases}
     by_suite = ([case for case in suite.cases if case.kind and case.page not in broken] for suite in suites)
     return tuple(in_turns(by_suite))
 
 
-def _broken(suite: str, measured: Measured, config: Config) -> set[str]:
+def _broken(suite: str, evidence: Evidence, config: Config) -> set[str]:
     """The keys of the cases that broke and are still open, and of any others that the gate calls regressions."""
-    events = [*measured.events, *(event for series in measured.series for event in series.events)]
+    events = [*evidence.events, *(event for series in evidence.series for event in series.events)]
     breaks = (each for each in events if each.suite == suite and each.kind == "broke" and each.confirmed)
-    gated = gated_regressions(measured, config.gate)
+    gated = gated_regressions(evidence, config.gate)
     return {c.key for e in breaks for c in e.cases if c.open} | {r.key for r in gated if r.run.run.suite == suite}
 
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from proctor_site import wording
 from proctor_site.cli.layout import Cell, print_heading, print_list, print_table
 from proctor_site.cli.terminal import is_terminal, print_line, print_warning
-from proctor_site.model.events import Story
 from proctor_site.model.figures import RunReport
 from proctor_site.model.groups import grouped
 from proctor_site.model.report import Report
+from proctor_site.model.statements import Statement
 from proctor_site.model.suites import Note, SuiteReport, VariantRow
 
 _MOST_CHANGES, _MOST_FINDINGS, _MOST_MISSED, _MOST_CASES_IN_FULL = 2, 6, 3, 3
@@ -27,18 +27,18 @@ def print_report(report: Report, *, has_site: bool = True) -> None:
             _print_suite(suite, wide)
     print_list("Findings", list(_findings(report)), _MOST_FINDINGS if has_site else None)
     # Last, beside the verdict that rests on it.
-    changes = [*map(_story, report.stories), *(str(each.brief) for each in report.changes if each.brief)]
+    changes = [*map(_story, report.stories), *map(str, report.section("other changes"))]
     # No bad news is left out, nor a last item alone.
     needed = max([_MOST_CHANGES, *(n for n, story in enumerate(report.stories, 1) if story.tone == "bad")])
     print_list("What changed", changes, needed if has_site and changes[needed + 1 :] else None)
     for warning in [*map(str, report.skipped), *report.warnings]:
         print_warning(warning)
     gate = report.gate
-    summary = " ".join(each for each in gate.sentences if each == gate.headline or each not in gate.retold)
-    print_heading(f"{gate.title}.", summary, _COLOURS[gate.tone])
+    rest = (str(each) for each in gate.section("caveats", "remarks") if str(each) != gate.headline)
+    print_heading(f"{gate.title}.", " ".join([gate.headline, *rest]), _COLOURS[gate.tone])
     # The tables show the missed pass conditions too, so of many only the first is told.
-    reasons = sorted((each for each in gate.reasons if not each.in_changes), key=lambda each: each.in_table)
-    missed = sum(each.in_table for each in reasons)
+    reasons = sorted(gate.section("reasons"), key=lambda each: each.kind == "missed condition")
+    missed = sum(each.kind == "missed condition" for each in reasons)
     shown = len(reasons) - missed + 1 if has_site and missed > _MOST_MISSED else None
     print_list("", [str(each.sentence) for each in reasons], shown)
     if gate.accept_line:
@@ -51,7 +51,7 @@ def _print_suite(suite: SuiteReport, wide: bool) -> None:
         prompts = suite.prompts[start : start + side_by_side]
         rows = [_row(suite, row, prompts, wide) for row in suite.rows]
         print_table(rows, gap=start + side_by_side < len(suite.prompts))
-    if advice := [str(each.brief) for each in suite.advice if each.brief]:
+    if advice := [str(each.title) for each in suite.section("advice")]:
         print_list("", [" ".join(advice)])
     else:
         print_line()
@@ -83,10 +83,10 @@ def _cell(run: RunReport, notes: Sequence[Note], wide: bool) -> Cell:
 
 def _findings(report: Report) -> Iterator[str]:
     """A few failing cases are told in full, and many by name."""
-    few = len([each for each in report.findings if each.kind in _KINDS]) <= _MOST_CASES_IN_FULL
-    for each in report.findings:
-        if told := each.brief or (each.sentence if few and each.kind in _KINDS else None):
-            yield f"{each.suite}: {told}" if report.suites[1:] else str(told)
+    few = sum(each.kind in _KINDS for each in report.section("more findings")) <= _MOST_CASES_IN_FULL
+    for each in report.section("checks", "findings", "more findings"):
+        if each.section != "more findings" or (few and each.kind in _KINDS):
+            yield f"{each.suite}: {each.title}" if report.suites[1:] else str(each.title)
     if report.troubled and not few:
         by_kind = grouped(report.troubled, lambda case: case.kind)
         uses = Counter(case.id for case in report.troubled)
@@ -95,6 +95,6 @@ def _findings(report: Report) -> Iterator[str]:
         yield " ".join(f"{words}: {wording.listed(names, 3)}." for words, names in ids.items() if names)
 
 
-def _story(story: Story) -> str:
+def _story(story: Statement) -> str:
     ids = {case.page: wording.shortened(case.id, 40) for e in story.events if not e.reshaped for case in e.cases}
     return f"{story.title}{': ' * bool(ids)}{wording.listed(list(ids.values()))}. {story.detail}"

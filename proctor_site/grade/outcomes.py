@@ -11,10 +11,11 @@ from proctor_site.errors import ProctorError, describe
 from proctor_site.grade.cache import GradeCache, cache_key, grader_key
 from proctor_site.grade.plan import Step
 from proctor_site.grade.results import checked_grade
-from proctor_site.model.grades import Answer, Grade, Rejected, Status
+from proctor_site.model.grades import Answer, Grade, Status
 from proctor_site.model.progress import Progress
 from proctor_site.plugin_host.protocols import Grader, Normalizer, SlowGrader
 from proctor_site.text.characters import whole_characters
+from proctor_site.text.rejected import Rejected
 
 
 class Fault(Struct, frozen=True):

@@ -10,7 +10,7 @@ from proctor_site.model.events import Event
 from proctor_site.model.figures import Difference, Interval, Latency, RunReport
 from proctor_site.model.grades import Ratio, Status
 from proctor_site.model.runs import Case
-from proctor_site.text.wrong_answers import trouble
+from proctor_site.model.wrong_answers import trouble
 
 ComparisonKind = Literal["history", "prompt", "variant", "baseline"]
 Change = Literal[

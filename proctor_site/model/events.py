@@ -4,14 +4,14 @@ from typing import Literal
 
 from msgspec import Struct
 
+from proctor_site.model.answer_forms import answer_form
 from proctor_site.model.figures import Difference, RunReport
 from proctor_site.model.grades import Ratio
 from proctor_site.model.runs import Case
 from proctor_site.model.sentences import Sentence
-from proctor_site.text.wrong_answers import trouble
+from proctor_site.model.watched import EventType, WatchedFigure
+from proctor_site.model.wrong_answers import trouble
 
-# In order of importance.
-EventKind = Literal["broke", "unanswered", "slower", "format", "fixed", "faster"]
 Shape = Literal["fenced", "structured", "prose"]
 
 
@@ -43,13 +43,13 @@ class EventCase(Struct, frozen=True, kw_only=True):
 class Event(Struct, frozen=True, kw_only=True, eq=False):
     """One change of one kind in one series. `since` is the first run that shows it, and `latest` the series' last.
 
-    `before` and `after` sum the cases' counts, or count failed requests. A change of speed has `latency_ms` instead,
-    the median before and after. `reshaped` has the shape that answers gained (True) or lost.
-    `attempts_needed` would settle a suspected event. It is `recent` for 14 days of runs. `timeline` has the runs that
-    it was found in.
+    `before` and `after` sum the cases' counts, or a `figure` that is a share. One that is an amount has its median
+    before and after in `values`. `reshaped` has the shape that answers gained (True) or lost. `amounts` has any of
+    these in words. `attempts_needed` would settle a suspected event. It is `recent` for 14 days of runs. `timeline`
+    has the runs that it was found in.
     """
 
-    kind: EventKind
+    event_type: EventType
     certainty: Literal["confirmed", "suspected"]
     suite: str
     series: str
@@ -60,13 +60,27 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
     cases: tuple[EventCase, ...] = ()
     before: Ratio | None = None
     after: Ratio | None = None
-    latency_ms: tuple[float, float] | None = None
+    figure: WatchedFigure | None = None
+    values: tuple[float, float] | None = None
     reshaped: tuple[Shape, bool] | None = None
     attempts_needed: int | None = None
     recent: bool = True
     accepted: str | None = None
     sentence: Sentence = Sentence(())
+    amounts: str = ""
     timeline: tuple[RunReport, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return repr((self.series, self.kind, self.certainty, self.reshaped, self.since.id))
+
+    @property
+    def kind(self) -> str:
+        return self.event_type.kind
+
+    @property
+    def latency_ms(self) -> tuple[float, float] | None:
+        return self.values if self.figure and self.figure.name == "latency" else None
 
     @property
     def confirmed(self) -> bool:
@@ -75,16 +89,18 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
     @property
     def tone(self) -> str:
         """As a finding's."""
-        good = self.kind in ("fixed", "faster")
+        good = self.event_type.worse is False
         if not self.open or (good and not self.confirmed):
             return "neutral"
         return "good" if good else "bad" if self.kind == "broke" and self.confirmed else "warning"
 
-
-class Story(Struct, frozen=True, kw_only=True):
-    """Events that say the same and came with one update. `title` is what happened, and `detail` when and how surely."""
-
-    events: tuple[Event, ...]
-    title: Sentence
-    detail: Sentence
-    tone: str
+    def value_in(self, run: RunReport) -> float | None:
+        """Returns what one run has of the thing that changed: the figure, or the share of answers with the shape."""
+        if self.figure:
+            value = self.figure.value(run)
+            return value.value if isinstance(value, Ratio) else value
+        cases = [run.cases[each.key] for each in self.cases if each.key in run.cases]
+        if not self.reshaped:
+            return Ratio(sum(case.passed for case in cases), sum(case.graded for case in cases)).value
+        forms = [form for case in cases for attempt in case.attempts if (form := answer_form(attempt))]
+        return Ratio(sum(getattr(form, self.reshaped[0]) for form in forms), len(forms)).value

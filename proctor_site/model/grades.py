@@ -89,9 +89,3 @@ class Grade(Struct, frozen=True):
     @classmethod
     def not_graded(cls, rationale: str = "") -> Self:
         return cls(Status.NOT_GRADED, rationale)
-
-
-class Rejected(Struct, frozen=True):
-    """A normalizer's word that the answer holds nothing usable. It fails the attempt."""
-
-    reason: str

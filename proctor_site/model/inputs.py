@@ -4,9 +4,9 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from proctor_site.model.findings import Finding
 from proctor_site.model.reviews import Review
 from proctor_site.model.runs import Run
-from proctor_site.model.sentences import Finding
 
 
 class SkippedFile(Struct, frozen=True):

@@ -6,12 +6,13 @@ from datetime import datetime
 from msgspec import Struct
 
 from proctor_site.model.comparisons import Comparison, Series
-from proctor_site.model.events import Event, Story
+from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport, Variant
 from proctor_site.model.inputs import PluginFault, SkippedFile
 from proctor_site.model.runs import Environment
-from proctor_site.model.sentences import Finding, Sentence
+from proctor_site.model.sentences import Sentence
 from proctor_site.model.suites import CaseReport, SuiteReport
+from proctor_site.model.views import GateViews, ReportViews
 
 
 class Failure(Struct, frozen=True):
@@ -26,57 +27,21 @@ class Failure(Struct, frozen=True):
     by_new_grading: bool = False
 
 
-class Reason(Struct, frozen=True):
-    """Why the gate failed. `accept` has the entries of `[gate] accept`, in TOML, that would let it pass.
+class Gate(GateViews, frozen=True, kw_only=True, eq=False):
+    """The verdict. `evaluated` is false when a baseline already holds every run, so that nothing was judged."""
 
-    One that is `in_changes` is an event, which the report's `changes` tell too. One that is `in_table` is a missed pass
-    condition, which the run's cell shows.
-    """
-
-    sentence: Sentence
-    accept: tuple[str, ...] = ()
-    in_changes: bool = False
-    in_table: bool = False
-
-    def __str__(self) -> str:
-        remedy = f" To accept this, add under [gate]: accept = [{', '.join(self.accept)}]" if self.accept else ""
-        return f"{self.sentence}{remedy}"
-
-
-class Gate(Struct, frozen=True):
-    """`evaluated` is false when a baseline already holds every run, so that nothing was judged.
-
-    The first of the `sentences` gives the reason for the verdict, and the others what it would otherwise hide. Some
-    of them are `caveats`, on what could not be judged. Some are `retold`, because the report's stories say the same.
-    """
-
-    passed: bool
-    sentences: tuple[str, ...]
-    reasons: tuple[Reason, ...]
     fail_on: tuple[str, ...]
     evaluated: bool
-    caveats: tuple[str, ...] = ()
-    retold: tuple[str, ...] = ()
     could_fail: bool = True
+
+    @property
+    def passed(self) -> bool:
+        return not self.reasons
 
     @property
     def tone(self) -> str:
         """Green only when something was checked."""
         return "bad" if not self.passed else "good" if self.evaluated and self.could_fail else "warning"
-
-    @property
-    def headline(self) -> str:
-        return self.sentences[0]
-
-    @property
-    def remarks(self) -> tuple[str, ...]:
-        """The sentences that neither the headline, the caveats nor the stories have."""
-        return tuple(each for each in self.sentences[1:] if each not in self.caveats + self.retold)
-
-    @property
-    def summary(self) -> str:
-        """The headline, the events, the caveats and the remarks."""
-        return " ".join(self.sentences)
 
     @property
     def title(self) -> str:
@@ -112,10 +77,8 @@ class Site(Struct, frozen=True):
         return (self.url or "") + page
 
 
-class Report(Struct, frozen=True, kw_only=True, eq=False):
-    """`runs` are oldest first. `events` are most important first, and `changes` tell the recent and open ones.
-
-    `stories` are those same events in parts, and `troubled` the failing cases that no story has.
+class Report(ReportViews, frozen=True, kw_only=True, eq=False):
+    """`runs` are oldest first, and `events` most important first. `troubled` are the failing cases that no change has.
 
     `leading` has, by run id, the comparison that counts: with the baseline if there is one, or else with the run
     before. `baseline` is the baseline's name, and `limits` are what the report does not show.
@@ -125,10 +88,7 @@ class Report(Struct, frozen=True, kw_only=True, eq=False):
     site: Site
     gate: Gate
     events: tuple[Event, ...]
-    changes: tuple[Finding, ...]
-    stories: tuple[Story, ...]
     troubled: tuple[CaseReport, ...]
-    findings: tuple[Finding, ...]
     suites: tuple[SuiteReport, ...]
     checked_on: tuple[CheckedOn, ...]
     limits: tuple[Sentence, ...]

@@ -10,9 +10,9 @@ from proctor_site.model.figures import RunReport, Variant
 from proctor_site.model.grades import NO_METADATA, Ratio
 from proctor_site.model.identity import ask_the_same
 from proctor_site.model.runs import Case, SkippedCase
-from proctor_site.model.sentences import Finding
 from proctor_site.model.slices import Slice
-from proctor_site.text.wrong_answers import trouble
+from proctor_site.model.views import SuiteViews
+from proctor_site.model.wrong_answers import trouble
 
 Outcome = Literal["failed", "flaky", "not graded", "passed"]
 
@@ -124,7 +124,7 @@ class PromptText(Struct, frozen=True):
     who: str
 
 
-class SuiteReport(Struct, frozen=True, kw_only=True, eq=False):
+class SuiteReport(SuiteViews, frozen=True, kw_only=True, eq=False):
     """`runs` are the current ones. `cases` come in order of the attention that they need.
 
     `superseded` has the last run of each variant with no current one. `graders` are those applied here, each
@@ -139,8 +139,6 @@ class SuiteReport(Struct, frozen=True, kw_only=True, eq=False):
     runs: tuple[RunReport, ...]
     superseded: tuple[RunReport, ...]
     cases: tuple[CaseReport, ...]
-    findings: tuple[Finding, ...] = ()
-    advice: tuple[Finding, ...] = ()
     notes: Mapping[str, tuple[Note, ...]] = field(default_factory=dict)
     mistakes: tuple[Mistake, ...]
     confusions: tuple[Confusion, ...]

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
-from proctor_site import wording
 from proctor_site.model.identity import digest
 from proctor_site.model.runs import Environment
+from proctor_site.text.characters import shortened
 
 _CHANNEL = re.compile(r"\b(stable|preview)\b")
 # How a model's version was found out, and its revision hash.
@@ -32,7 +32,7 @@ def variant_labels(environments: Iterable[Environment]) -> dict[str, str]:
 
 
 def _label_forms(where: Environment) -> list[str]:
-    model, backend, platform = (wording.shortened(text, 60) for text in (where.model, where.backend, where.platform))
+    model, backend, platform = (shortened(text, 60) for text in (where.model, where.backend, where.platform))
     short_model = _FINE_PRINT.sub("", model) or "unknown model"
     simulator = "simulator" if is_simulator(where) else ""
     channel = channel_of(where)

@@ -7,9 +7,9 @@ import msgspec
 from proctor_site.config.file import check_name
 from proctor_site.config.schema import FAIL_ON, Config
 from proctor_site.errors import ProctorError, describe
+from proctor_site.model.findings import Finding
 from proctor_site.model.inputs import CheckResult, PluginFault
 from proctor_site.model.report import Report
-from proctor_site.model.sentences import Finding
 from proctor_site.plugin_host.protocols import Check
 from proctor_site.plugin_host.registry import Registry, split_use
 from proctor_site.text.characters import whole_characters

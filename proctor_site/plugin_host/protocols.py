@@ -6,10 +6,11 @@ from typing import Any, Literal, Protocol, runtime_checkable
 
 from msgspec import Struct
 
-from proctor_site.model.grades import Answer, Grade, Rejected
+from proctor_site.model.findings import Finding
+from proctor_site.model.grades import Answer, Grade
 from proctor_site.model.report import Report
 from proctor_site.model.runs import Run
-from proctor_site.model.sentences import Finding
+from proctor_site.text.rejected import Rejected
 from proctor_site.text.source_file import SourceFile
 
 

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
+from proctor_site.model.answer_forms import answer_form
 from proctor_site.model.runs import AnswerForm, Attempt
-from proctor_site.text.answer_forms import answer_form
 
 
 class Numbering:

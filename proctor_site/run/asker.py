@@ -9,12 +9,12 @@ from time import perf_counter, sleep
 from msgspec import Struct
 
 from proctor_site.errors import ProctorError, describe
-from proctor_site.model.grades import Rejected
 from proctor_site.model.runs import Sampling
 from proctor_site.plugin_host.backends import Backend, BackendError, ModelUnavailable, QuotaExceeded
 from proctor_site.read.validation import MAX_OUTPUT_CHARACTERS
 from proctor_site.run.settings import Pacing
 from proctor_site.text.characters import whole_characters
+from proctor_site.text.rejected import Rejected
 from proctor_site.text.thinking import strip_thinking
 
 _FIRST_BACKOFF_SECONDS = 5

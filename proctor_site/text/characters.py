@@ -1,4 +1,4 @@
-"""Characters that would move a cursor, reorder what is around them, or not be written at all."""
+"""Making any text safe to show: on one line, short enough, and with no character that would disturb its neighbours."""
 
 import re
 
@@ -8,6 +8,12 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u206
 def printable(text: str) -> str:
     """The text on one line, with each control character written as its escape, such as `\\n` or `\\x1b`."""
     return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode("ascii"), text)
+
+
+def shortened(text: str, most: int) -> str:
+    """On one line, and at most that long."""
+    line = " ".join(text[: most * 8].split())
+    return line if len(line) <= most and len(text) <= most * 8 else line[: most - 1].rstrip() + "…"
 
 
 def whole_characters(text: str) -> str:

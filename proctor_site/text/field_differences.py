@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from proctor_site.model.grades import Rejected
 from proctor_site.text.json_extraction import extract_json
 from proctor_site.text.json_values import compact_json, levels, parse_json, same_json
+from proctor_site.text.rejected import Rejected
 
 ROOT = "$"
 MAX_VALUES = 10_000

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from proctor_site.model.grades import Rejected
 from proctor_site.text.fences import MAX_FENCES, find_fences
 from proctor_site.text.json_values import (
     JSON_STRING,
@@ -15,6 +14,7 @@ from proctor_site.text.json_values import (
     parse_json,
     same_json,
 )
+from proctor_site.text.rejected import Rejected
 from proctor_site.text.thinking import strip_thinking
 
 MAX_BRACKETED = 10_000

@@ -2,8 +2,8 @@
 
 import re
 
-from proctor_site.model.grades import Rejected
 from proctor_site.text.json_values import JSON_STRING, is_json
+from proctor_site.text.rejected import Rejected
 
 _NAME = r"""(?: [\w:-]{0,20}? think [\w-]{0,20}+
     | (?: [\w-]{1,20}+ : )? (?: thoughts? | reason | reasoning | reflection | analysis | scratchpad ) )"""

@@ -4,6 +4,8 @@ from random import Random
 
 import pytest
 
+from proctor_site.analyse.events import finder
+from proctor_site.model.watched import EventType, WatchedFigure
 from proctor_site.testing import build_site, make_case, make_run, write_runs
 from support.bare_site import build_bare_site
 from support.commands import proctor
@@ -231,6 +233,36 @@ def test_a_confirmed_event_that_is_not_gated_is_in_the_headline(tmp_path):
     gate = build_bare_site(tmp_path, *course(*[PASS] * 7, FAIL, updates=[7])).report.gate
     assert gate.passed
     assert says(gate.headline, "1 case", "broke", "test-model", "OS update", "not gated")
+
+
+def test_one_update_is_told_apart_where_it_is_gated_and_where_it_is_not(tmp_path):
+    runs = [run for name in "xy" for run in course(*[PASS] * 7, FAIL, updates=[7], model=name, backend=name)]
+    config = "gate = { fail_on = ['confirmed-regression'], ignore = [{ model = 'y' }] }"
+    report = build_bare_site(tmp_path, *runs, config=config).report
+    told = {each.events[0].since.label: (each.gated, "not gated" in str(each.detail)) for each in report.stories}
+    assert told == {"x": (True, False), "y": (False, True)}
+    assert report.gate.reasons == tuple(each for each in report.section("changes") if each.gated)
+
+
+def test_a_figure_needs_only_to_be_listed(tmp_path, monkeypatch):
+    longer = EventType(kind="longer", rank=2, worse=True, plural="", fail_on="slower", title="{where} got wordier")
+    words = WatchedFigure(
+        name="words",
+        value=lambda run: len(run.cases["a"].attempts[0].output.split()),
+        scale="log",
+        spread=0.1,
+        least_step=0.2,
+        unit="words",
+        rise=longer,
+        fall=None,
+    )
+    monkeypatch.setattr(finder, "FIGURES", (words,))
+    runs = [night(day, [make_case("a", text, text)], [8]) for day, text in enumerate(["a b c"] * 8 + ["a b c " * 3])]
+    site = build_site(tmp_path, *runs, fail_on=["slower"])
+    assert says(site.report.gate.headline, "wordier", "OS update")
+    assert not site.report.gate.passed
+    assert [(each["kind"], each["latencyMs"]) for each in site.json["events"]] == [("longer", None)]
+    assert "<polyline" in site.text("index.html") and "3 → 9 words" in site.text("index.html")
 
 
 def test_accepting_a_slowdown_accepts_no_break_and_the_reverse(tmp_path):

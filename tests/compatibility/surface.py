@@ -90,7 +90,12 @@ def owner_of(path):
     first, *steps, last = path.split(".")
     shape = getattr(proctor_site, first)
     for step in steps:
-        shape = typing.get_type_hints(shape)[step]
+        view = getattr(shape, step)
+        shape = (
+            typing.get_type_hints(view.fget)["return"]
+            if isinstance(view, property)
+            else typing.get_type_hints(shape)[step]
+        )
         while inner := [each for each in typing.get_args(shape) if each not in (str, ..., type(None))]:
             shape = inner[0]
     return shape, last

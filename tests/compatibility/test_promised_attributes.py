@@ -29,7 +29,7 @@ def shapes_in(hint, found):
 
 
 SHAPES = shapes_in(Report, set())
-UNPROMISED = {(shape, name) for shape in SHAPES for name in vars(shape) if not name.startswith("_")} - PROMISED
+UNPROMISED = {(shape, name) for shape in SHAPES for name in dir(shape) if not name.startswith("_")} - PROMISED
 
 
 @pytest.fixture

@@ -51,6 +51,26 @@ def test_it_fails_the_gate_only_when_named_and_only_with_findings(check):
     assert check("return []", "checks = ['mine']", "--fail-on", "mine").exit_code == 0
 
 
+@pytest.mark.parametrize(
+    ("about", "ignore", "passed"),
+    [
+        ("suite='suite', run=report.runs[0]", "{ model = 'test-model' }", True),
+        ("suite='suite', run=report.runs[0]", "{ model = 'other' }", False),
+        ("suite='suite'", "{ model = 'test-model' }", False),
+        ("suite='suite'", "{ suite = 'suite' }", True),
+        ("suite='gone'", "{ suite = 'gone' }", True),
+        ("suite='gone'", "{ suite = 'suite' }", False),
+    ],
+)
+def test_ignore_takes_a_finding_out_of_the_gate_and_leaves_it_in_the_report(project, check, about, ignore, passed):
+    other = make_run({"a": "yes"}, model="other", backend="other", started_at="2026-02-01T00:00:00Z")
+    write_runs(project / "proctor-results", other)
+    config = f"checks = ['mine']\ngate = {{ fail_on = ['mine'], ignore = [{ignore}] }}"
+    result = check(f"yield Finding.of('Too wordy.', {about})", config)
+    assert (result.exit_code == 0, result.stdout.count("Too wordy.")) == (passed, 1)
+    assert [each.tone for each in build(output=None).findings if each.by_check] == ["warning" if passed else "bad"]
+
+
 def test_a_check_that_is_not_listed_does_not_run(check):
     assert check("raise ValueError", "").exit_code == 0
 

@@ -14,6 +14,11 @@ from proctor_site.model.inputs import Baseline
 from proctor_site.wording import natural_order
 
 
+def covered_suites(baseline: Baseline | None, runs: Sequence[RunReport]) -> set[str]:
+    """Returns the suites that the baseline speaks for. A single run speaks for its own only."""
+    return {run.run.suite for run in runs if baseline and (run.in_baseline or baseline.is_snapshot)}
+
+
 def trials(baseline: Baseline, runs: Sequence[RunReport], all_series: Sequence[Series]) -> Iterator[tuple[Series, int]]:
     """For each series with new runs, the baseline's history followed by them, and the index of the first."""
     by_suite = grouped((run for run in runs if run.in_baseline), lambda run: run.run.suite)

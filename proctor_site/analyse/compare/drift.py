@@ -3,9 +3,9 @@
 from operator import attrgetter
 from typing import Literal
 
+from proctor_site.model.answer_forms import answer_form
 from proctor_site.model.comparisons import Drift
 from proctor_site.model.runs import Case
-from proctor_site.text.answer_forms import answer_form
 
 _ANSWER = attrgetter("output", "form")
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from proctor_site.analyse.compare.changes import FLIPS
+from proctor_site.analyse.runs.watched import LATENCY, matters
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.grades import Status
 
-# Smaller changes of median latency are within the noise of a phone.
-_LATENCY_FACTOR, _LATENCY_FLOOR_MS = 1.25, 50
 _LEAST_CHANGE_IN_ANSWERED = 0.02
 
 
@@ -42,5 +41,5 @@ def movements(comparison: Comparison) -> Iterator[Movement]:
         yield Movement("requests", after > before)
     if comparison.latency:
         low, high = sorted(each.p50 for each in comparison.latency)
-        if high > low * _LATENCY_FACTOR and high - low >= _LATENCY_FLOOR_MS:
+        if matters(LATENCY, low, high):
             yield Movement("latency", comparison.latency[1].p50 == low)

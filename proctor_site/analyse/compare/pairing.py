@@ -45,13 +45,15 @@ def along_history(series: Series, wanted: Iterable[Step]) -> Iterator[Comparison
         yield replace(comparison, bridging=True) if bridging else comparison
 
 
-def against(trial: Series, first_new: int) -> Iterator[Comparison]:
-    """The runs that are judged, against the last full one of the baseline, which ends before `first_new`."""
+def baseline_pairs(trial: Series, first_new: int) -> list[tuple[RunReport, RunReport]]:
+    """Pairs the last full run of the baseline, which ends before `first_new`, with each run that is judged."""
     past = trial.timeline[:first_new]
     base = next((run for run in reversed(past) if not run.partial), past[-1])
-    for run in trial.timeline[first_new:]:
-        if run.current or run.gated:
-            yield compare("baseline", base, run, _flaky(trial, base, run))
+    return [(base, run) for run in trial.timeline[first_new:] if run.current or run.gated]
+
+
+def against(trial: Series, first_new: int) -> Iterator[Comparison]:
+    return (compare("baseline", *pair, _flaky(trial, *pair)) for pair in baseline_pairs(trial, first_new))
 
 
 def side_by_side(suite: SuiteReport, flaky: Mapping[str, frozenset[str]]) -> Iterator[Comparison]:

@@ -8,12 +8,14 @@ from operator import attrgetter
 from proctor_site.analyse.events.chances import LEAST_CHANGE, Counts
 from proctor_site.analyse.events.shifts import Moved, Shift, Weighed, attempts_to_settle, find_shifts
 from proctor_site.analyse.events.tracks import Course, Track, share, total
+from proctor_site.analyse.runs.watched import BROKE, FIXED, FORMAT
 from proctor_site.model import addresses
-from proctor_site.model.events import Event, EventCase, EventKind, Shape
+from proctor_site.model.answer_forms import answer_shape
+from proctor_site.model.events import Event, EventCase, Shape
 from proctor_site.model.grades import Ratio
 from proctor_site.model.groups import grouped
 from proctor_site.model.runs import Attempt, Case
-from proctor_site.text.answer_forms import answer_shape
+from proctor_site.model.watched import EventType
 
 _SHAPES: tuple[Shape, ...] = ("fenced", "structured", "prose")
 # Passing so many attempts in a row would be this unlikely if the case were still broken.
@@ -28,7 +30,7 @@ def verdict_courses(track: Track) -> list[Course]:
 
 def verdict_events(track: Track, weighed: Sequence[Weighed]) -> Iterator[Event]:
     for (step, rose, _), moved in _by_moment(weighed).items():
-        yield _event(track, "fixed" if rose else "broke", step, moved)
+        yield _event(track, FIXED if rose else BROKE, step, moved)
 
 
 def format_events(track: Track, budget: float) -> Iterator[Event]:
@@ -42,7 +44,7 @@ def format_events(track: Track, budget: float) -> Iterator[Event]:
             for (step, rose, _), moved in moments.items():
                 # An answer that stopped being JSON has usually become prose, and that is one change.
                 if shape != "prose" or step not in told:
-                    yield _event(track, "format", step, moved, (shape, rose))
+                    yield _event(track, FORMAT, step, moved, (shape, rose))
             told |= {step for step, _, _ in moments if shape == "structured"}
 
 
@@ -90,7 +92,7 @@ def _undone_at(weighed: Weighed, shift: Shift) -> int | None:
 
 
 def _event(
-    track: Track, kind: EventKind, step: int, moved: Sequence[Moved], shape: tuple[Shape, bool] | None = None
+    track: Track, kind: EventType, step: int, moved: Sequence[Moved], shape: tuple[Shape, bool] | None = None
 ) -> Event:
     cases = tuple(_case(track, *pair) for pair in moved)
     confirmed = moved[0][1].confirmed

@@ -1,5 +1,6 @@
 """All events of a report, on one budget for false alarms."""
 
+import dataclasses
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
@@ -8,12 +9,12 @@ from msgspec.structs import replace
 
 from proctor_site.analyse.compare.regressions import acceptance_of
 from proctor_site.analyse.events.case_events import format_events, verdict_courses, verdict_events
-from proctor_site.analyse.events.run_events import latency_events, unanswered_events
+from proctor_site.analyse.events.figure_events import figure_events
 from proctor_site.analyse.events.shifts import Weighed, find_shifts
 from proctor_site.analyse.events.tracks import Track
+from proctor_site.analyse.runs.watched import FIGURES
 from proctor_site.config.schema import GateConfig
 from proctor_site.config.selectors import selects
-from proctor_site.model.comparisons import Series
 from proctor_site.model.events import Event, EventCase
 
 RECENT = timedelta(days=14)
@@ -21,29 +22,33 @@ RECENT = timedelta(days=14)
 _VARYING_CASES = 100
 
 
-def find_events(tracks: Sequence[Track], gate: GateConfig, newest: datetime | None) -> dict[Track, Series]:
-    """Each track's series, with its events and its flaky cases. `newest` is the start of the report's newest run."""
+def find_events(tracks: Sequence[Track], gate: GateConfig, newest: datetime | None) -> list[Track]:
+    """Returns the tracks with their events and flaky cases. `newest` is the start of the newest run of all."""
     courses = {track: verdict_courses(track) for track in tracks}
     # A baseline's track repeats the cases of a series.
     varying = sum(course.varies for track in tracks if not track.first_new for course in courses[track])
     budget = min(1.0, _VARYING_CASES / max(varying, 1))
-    found = {}
+    found = []
     for track in tracks:
         weighed = find_shifts(track, courses.pop(track), budget)
         events = [*verdict_events(track, weighed), *format_events(track, budget)]
         if not track.series.mixed:
-            events += [*latency_events(track), *unanswered_events(track)]
+            events += [event for figure in FIGURES for event in figure_events(track, figure)]
         if track.series.hidden:
             # The newest run may be another phone's, so it proves no recovery.
             events = [each for each in events if each.kind != "fixed" or each.since is not track.runs[-1]]
+        if track.misdated:
+            # It may as well be the oldest run, so it brings no good news.
+            events = [each for each in events if each.event_type.worse is not False]
         events.sort(key=lambda event: track.runs.index(event.since))
         settled = tuple(_settled(each, track, gate, newest) for each in events)
-        found[track] = replace(track.series, events=settled, flaky=_flaky_in(track, weighed))
+        series = replace(track.series, events=settled, flaky=_flaky_in(track, weighed))
+        found.append(dataclasses.replace(track, series=series))
     return found
 
 
 def _settled(event: Event, track: Track, gate: GateConfig, newest: datetime | None) -> Event:
-    """With what time and the config have done to it."""
+    """Returns the event, closed if it has expired or was accepted."""
     latest = max(filter(None, [newest, event.latest.when]), default=None)
     recent = bool(track.first_new) or not (latest and event.since.when) or latest - event.since.when <= RECENT
     if event.kind == "broke":

@@ -10,9 +10,10 @@ from proctor_site.analyse.compare.changes import is_edited
 from proctor_site.analyse.events.chances import Counts
 from proctor_site.analyse.runs.setups import hides_its_model, setup_differences
 from proctor_site.model.comparisons import Series
-from proctor_site.model.events import Event, EventKind
+from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
 from proctor_site.model.runs import Case, Sampling
+from proctor_site.model.watched import EventType
 
 
 def total(counts: Iterable[Counts]) -> Counts:
@@ -50,10 +51,16 @@ class Course:
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """A series' own runs, or a past to weigh against followed by the new ones, which begin at `first_new`."""
+    """A series' own runs, or a past to weigh against followed by the new ones, which begin at `first_new`.
+
+    A series' own track only `counts` for the gate if no baseline takes its place. A `misdated` one ends with a run
+    whose clock was wrong.
+    """
 
     series: Series
     first_new: int = 0
+    counts: bool = True
+    misdated: bool = False
 
     @property
     def runs(self) -> Sequence[RunReport]:
@@ -74,15 +81,21 @@ class Track:
         """By run, whether its attempts at one case say no more than one would. Two phones taking turns are so too."""
         return [self.series.mixed or is_fixed(each.run.sampling) for each in self.runs]
 
-    def is_new(self, event: Event) -> bool:
-        return event.since in self.runs[self.first_new :]
+    @property
+    def on_baseline(self) -> bool:
+        return bool(self.first_new) and not self.misdated
 
-    def event(self, kind: EventKind, step: int, step_before: int, confirmed: bool, **details: Any) -> Event:
+    @property
+    def new_events(self) -> list[Event]:
+        past = set(self.runs[: self.first_new])
+        return [event for event in self.series.events if event.since not in past]
+
+    def event(self, kind: EventType, step: int, step_before: int, confirmed: bool, **details: Any) -> Event:
         since = self.runs[step]
         # A model that was downloading on the night of an update does not tell its version, so the next run does.
         telling = next((run for run in self.runs[step:] if not hides_its_model(run.run)), since)
         return Event(
-            kind=kind,
+            event_type=kind,
             certainty="confirmed" if confirmed else "suspected",
             suite=self.series.suite,
             series=self.series.id,

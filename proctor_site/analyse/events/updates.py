@@ -1,34 +1,35 @@
 """The events that belong on the overview, gathered by the update that they came with."""
 
-from collections.abc import Iterator, Sequence
-from typing import get_args
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from proctor_site.model.events import Event, EventCase, EventKind
+from proctor_site.model.events import Event, EventCase
 from proctor_site.model.grades import Ratio
 from proctor_site.model.groups import grouped
 
-_KINDS: tuple[EventKind, ...] = get_args(EventKind)
 # The events that came with one update, in groups that say the same.
 Update = list[list[Event]]
 
 
 def importance(event: Event) -> tuple[bool, bool, int, float]:
     start = event.since.when.timestamp() if event.since.when else 0
-    return not event.open, not event.confirmed, _KINDS.index(event.kind), -start
+    return not event.open, not event.confirmed, event.event_type.rank, -start
 
 
-def by_update(events: Sequence[Event]) -> list[Update]:
-    """The most important first."""
+def by_update(events: Sequence[Event], gated: Collection[str] = ()) -> list[Update]:
+    """Returns the most important first. Events whose ids are `gated` share no group with the others."""
+
+    def news(event: Event) -> tuple[object, ...]:
+        return event.event_type, event.certainty, event.reshaped, event.open, is_accepted(event), event.id in gated
+
     updates: list[list[Event]] = []
     for event in sorted((part for each in events for part in _worth_telling(each)), key=importance):
         if same := next((each for each in updates if _one_update(each[0], event)), None):
             same.append(event)
         else:
             updates.append([event])
-    alike = (grouped(update, lambda e: (e.kind, e.certainty, e.reshaped, e.open, is_accepted(e))) for update in updates)
-    return [list(groups.values()) for groups in alike]
+    return [list(grouped(update, news).values()) for update in updates]
 
 
 def _worth_telling(event: Event) -> Iterator[Event]:

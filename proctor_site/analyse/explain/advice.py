@@ -5,38 +5,43 @@ from collections.abc import Iterator, Sequence
 from proctor_site import wording
 from proctor_site.analyse.compare.leaders import Channels, Contender, Contest, channels, contests, unanswered
 from proctor_site.analyse.explain.phrases import Part, listed, out_of, run_link, say
-from proctor_site.model.sentences import Finding, Sentence
+from proctor_site.analyse.runs.watched import LATENCY, matters
+from proctor_site.model.sentences import Sentence
+from proctor_site.model.statements import Section, Statement
 from proctor_site.model.suites import SuiteReport
 
-_NOTICEABLE_FACTOR = 1.2
 
-
-def advice(suite: SuiteReport) -> Iterator[Finding]:
+def advice(suite: SuiteReport) -> Iterator[Statement]:
     unfit = unanswered(suite)
     prompts, variants = contests(suite, {run.id for run in unfit})
     if suite.runs[1:] and unfit:
         names = listed([say(run_link(run), f" ({run.figures.requests} answered)") for run in unfit], 3)
         rest = ", so no prompt is named as the best" if suite.prompts[1:] and not prompts else ""
         sentence = say("Too many requests failed to rank ", names, f"{rest}.")
-        yield Finding("not ranked", "warning", suite.name, sentence, sentence)
+        yield _advice("not ranked", "warning", suite.name, sentence, sentence)
     if prompts:
         ranked = {each.runs[0].run.prompt_version for each in prompts.ranked}
         others = wording.listed([wording.shortened(each, 40) for each in suite.prompts if each not in ranked], 3)
         rest = f" Not ranked, for want of runs on the same variants: {others}." if others else ""
         brief = _in_brief(prompts, [*map(_prompt, reversed(_leaders(prompts)))], "Prompt")
-        yield Finding("best prompt", "neutral", suite.name, say(_best_prompt(prompts, suite), rest), brief)
+        yield _advice("best prompt", "neutral", suite.name, say(_best_prompt(prompts, suite), rest), brief)
     if variants:
         sentence, leaders = _best_variant(variants, len(suite.prompts) > 1), _leaders(variants)
         with_prompt = f" with {_prompt(leaders[0])}" if suite.prompts[1:] else ""
         # The table shows a tie well enough.
         alone = None if leaders[1:] else _in_brief(variants, [leaders[0].runs[0].label + with_prompt])
-        yield Finding("best variant", "neutral", suite.name, sentence, alone)
+        yield _advice("best variant", "neutral", suite.name, sentence, alone)
     if pairs := list(channels(suite)):
         sentence = say(listed([*map(_preview, pairs)], 4, "; "), ".")
         unlike = [_preview(pair) for pair in pairs if pair.apart or _pace(pair)]
-        yield Finding(
+        yield _advice(
             "stable and preview", "neutral", suite.name, sentence, say(listed(unlike, 4, "; "), ".") if unlike else None
         )
+
+
+def _advice(kind: str, tone: str, suite: str, sentence: Sentence, brief: Sentence | None) -> Statement:
+    section: Section = "advice" if brief else "more advice"
+    return Statement(section=section, title=brief or sentence, in_full=sentence, kind=kind, tone=tone, suite=suite)
 
 
 def _in_brief(contest: Contest, leaders: Sequence[str], noun: str = "") -> Sentence:
@@ -114,6 +119,6 @@ def _medians(pair: Channels) -> list[float]:
 def _pace(pair: Channels) -> str:
     """Empty unless there is a difference that a user would notice."""
     times = _medians(pair)
-    if not times or max(times) / min(times) < _NOTICEABLE_FACTOR:
+    if not times or not matters(LATENCY, *times):
         return ""
     return f"{max(times) / min(times):.1f} times {'slower' if times[1] > times[0] else 'faster'} than"

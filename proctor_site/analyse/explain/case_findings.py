@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from proctor_site import wording
 from proctor_site.analyse.explain.names import name_runs
-from proctor_site.analyse.explain.phrases import Part, case_link, listed, out_of, quoted, say
-from proctor_site.model.sentences import Finding
+from proctor_site.analyse.explain.phrases import Part, case_link, finding, listed, out_of, quoted, say
+from proctor_site.model.statements import Statement
 from proctor_site.model.suites import AnswerGroup, CaseReport
 
 # By run id, the cases that its series' history shows to vary by chance.
@@ -33,7 +33,7 @@ def with_named_groups(case: CaseReport) -> CaseReport:
     return replace(case, groups=tuple(groups)) if case.groups else case
 
 
-def case_finding(case: CaseReport, kind: str) -> Finding:
+def case_finding(case: CaseReport, kind: str) -> Statement:
     run = case.results[0][0]
     question = say()
     if not run.run.withheld and case.input:
@@ -45,7 +45,7 @@ def case_finding(case: CaseReport, kind: str) -> Finding:
         sentence = say(sentence, " Its history shows that it is flaky.")
     if case.edited:
         sentence = say(sentence, " The runs did not all have the same input and expected value for it.")
-    return Finding(kind, "warning" if kind == "flaky" else "bad", case.suite, sentence)
+    return finding(kind, "warning" if kind == "flaky" else "bad", case.suite, sentence)
 
 
 def _clause(group: AnswerGroup) -> Part:

@@ -8,14 +8,16 @@ from msgspec.structs import replace
 
 from proctor_site import wording
 from proctor_site.analyse.events.tracks import is_fixed
+from proctor_site.analyse.events.updates import is_accepted
 from proctor_site.analyse.explain.phrases import Part, describe_update, listed, out_of, say
 from proctor_site.analyse.explain.slices import in_events
-from proctor_site.model.events import Event, EventCase, Story
+from proctor_site.model.answer_forms import answer_form
+from proctor_site.model.events import Event, EventCase
 from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Ratio
 from proctor_site.model.groups import grouped
 from proctor_site.model.sentences import Sentence, Span
-from proctor_site.text.answer_forms import answer_form
+from proctor_site.model.statements import Statement
 
 # By suite, its current runs.
 Scope = Mapping[str, Sequence[RunReport]]
@@ -34,25 +36,43 @@ def scope_of(runs: Iterable[RunReport]) -> Scope:
     return grouped((run for run in runs if run.current), lambda run: run.run.suite)
 
 
-def story(events: Sequence[Event], scope: Scope, same_update: bool, ungated: bool) -> Story:
-    first = events[0]
-    when = say("same update") if same_update else _when(events)
+def change_statement(
+    events: Sequence[Event], scope: Scope, *, same_update: bool = False, accept: Sequence[str] = ()
+) -> Statement:
+    """Tells what happened, when and why, and how sure that is. `same_update` refers to the statement before.
+
+    Events that fail the gate come with the entries that would `accept` them.
+    """
+    first, title, when = events[0], _what_happened(events, scope), _when(events)
     certainty = "Confirmed" if first.confirmed else "Not confirmed"
-    doubt = "" if first.confirmed else f" {_remedy(events).capitalize()}."
-    detail = say(f"{certainty}{', not gated' * ungated} · ", when, ".", in_events(events), doubt, _afterwards(events))
-    return Story(events=tuple(events), title=what_happened(events, scope), detail=detail, tone=first.tone)
+    ungated = ", not gated" if first.tone == "bad" and not accept else ""
+    slices, afterwards = in_events(events), _afterwards(events)
+    remedy = "" if first.confirmed else _remedy(events)
+    detail = say(f"{certainty}{ungated} · ", "same update" if same_update else when, ".", slices)
+    when = say(f"since {_dates(events)}, with the same update") if same_update else when
+    in_full = say(title, _evidence(events), ", ", when, ".", slices)
+    return Statement(
+        section="changes",
+        title=title,
+        detail=say(detail, remedy and f" {remedy.capitalize()}.", afterwards),
+        in_full=say(in_full, remedy and f" Not confirmed: {remedy}.", afterwards),
+        gated=bool(accept),
+        kind="accepted" if is_accepted(first) else first.kind if first.confirmed else "suspected",
+        tone=first.tone,
+        suite=first.suite,
+        events=tuple(events),
+        accept=tuple(accept),
+    )
 
 
-def told(events: Sequence[Event], scope: Scope, same_update: bool = False) -> Sentence:
-    """What happened, when and why, and how sure that is. `same_update` refers to the sentence before."""
-    first = events[0]
-    when = say(f"since {_dates(events)}, with the same update") if same_update else _when(events)
-    doubt = "" if first.confirmed else f" Not confirmed: {_remedy(events)}."
-    happened = say(what_happened(events, scope), _evidence(events), ", ", when, ".")
-    return say(happened, in_events(events), doubt, _afterwards(events))
+def with_words(event: Event, scope: Scope) -> Event:
+    """Returns the event with what is said of it alone."""
+    unit = f" {event.figure.unit}" if event.figure else ""
+    amounts = _values(event) if event.values else f"{event.before} → {event.after}"
+    return replace(event, sentence=change_statement([event], scope).sentence, amounts=amounts + unit)
 
 
-def what_happened(events: Sequence[Event], scope: Scope) -> Sentence:
+def _what_happened(events: Sequence[Event], scope: Scope) -> Sentence:
     first, whole = events[0], _whole_platforms(events, scope)
     places = _places(events, scope, whole)
     where, one = listed(places, 3), len(places) == 1 and not whole
@@ -63,11 +83,13 @@ def what_happened(events: Sequence[Event], scope: Scope) -> Sentence:
         return say(f"{wording.count(number, 'case')} {verb if first.confirmed else doubtful} on ", where)
     if first.reshaped:
         return say(_capitalized(where), " ", _new_format(events, _SHAPES[first.reshaped], one))
-    if first.kind == "unanswered":
-        return say("More requests fail on ", where)
-    factors = sorted(max(each.latency_ms) / min(each.latency_ms) for each in events if each.latency_ms)
-    times = " to ".join(dict.fromkeys(f"{factor:.1f}" for factor in (factors[0], factors[-1])))
-    return say(_capitalized(where), f" {'became' if first.confirmed else 'may be'} {times} times {first.kind}")
+    factors = sorted(max(each.values) / min(each.values) for each in events if each.values)
+    times = " to ".join(dict.fromkeys(f"{factor:.1f}" for factor in (*factors[:1], *factors[-1:])))
+    words = first.event_type.title.format(
+        where="{where}", times=times, became="became" if first.confirmed else "may be"
+    )
+    opening, _, ending = words.partition("{where}")
+    return say(opening, where if opening else _capitalized(where), ending)
 
 
 def _new_format(events: Sequence[Event], template: str, singular: bool) -> str:
@@ -149,17 +171,20 @@ def _variant_on_device(run: RunReport) -> str:
 
 def _evidence(events: Sequence[Event]) -> Sentence:
     first = events[0]
-    if first.latency_ms:
-        pairs = [" → ".join(map(wording.milliseconds, each.latency_ms or ())) for each in events]
-        return say(f" (median {wording.listed(pairs, 3)} ms)")
+    if first.figure and first.values:
+        return say(f" (median {wording.listed([*map(_values, events)], 3)} {first.figure.unit})")
     before, after = (
         sum(filter(None, side), Ratio(0, 0)) for side in zip(*((e.before, e.after) for e in events), strict=True)
     )
-    if first.kind == "unanswered":
+    if first.figure:
         return say(f" ({out_of(after)}, against {out_of(before)} before)")
-    if first.kind == "format":
+    if first.reshaped:
         return say(f" in {wording.count(len(_cases(events)), 'case')} ({before} → {after} answers)")
     return say(": ", listed(_case_links(events), 6), f" ({before} → {after} attempts passed)")
+
+
+def _values(event: Event) -> str:
+    return " → ".join(map(wording.milliseconds, event.values or ()))
 
 
 def _dates(events: Sequence[Event]) -> str:

@@ -6,15 +6,16 @@ from collections.abc import Iterator, Sequence
 from proctor_site import wording
 from proctor_site.analyse.explain.case_findings import case_finding
 from proctor_site.analyse.explain.names import name_runs
-from proctor_site.analyse.explain.phrases import Part, case_link, listed, out_of, quoted, run_link, say
+from proctor_site.analyse.explain.phrases import Part, case_link, finding, listed, out_of, quoted, run_link, say
 from proctor_site.analyse.explain.slices import slice_findings
+from proctor_site.model.answer_forms import answer_form
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.grades import Ratio, Status
 from proctor_site.model.groups import grouped, in_turns
 from proctor_site.model.runs import MANY_CUT_OFF
-from proctor_site.model.sentences import Finding, Span
+from proctor_site.model.sentences import Span
+from proctor_site.model.statements import Statement
 from proctor_site.model.suites import SuiteReport
-from proctor_site.text.answer_forms import answer_form
 
 _CASES_PER_KIND, _UNFOLDED = 3, 8
 _KINDS = (
@@ -39,7 +40,7 @@ _THE_REST = {
 }
 
 
-def suite_findings(suite: SuiteReport, comparisons: Sequence[Comparison]) -> tuple[Finding, ...]:
+def suite_findings(suite: SuiteReport, comparisons: Sequence[Comparison]) -> tuple[Statement, ...]:
     found = [
         *_failed_requests(suite),
         *_cut_off(suite),
@@ -54,17 +55,17 @@ def suite_findings(suite: SuiteReport, comparisons: Sequence[Comparison]) -> tup
     return by_importance(found)
 
 
-def by_importance(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+def by_importance(findings: Sequence[Statement]) -> tuple[Statement, ...]:
     """The first few, which readers see unfolded, cover as many kinds as they can."""
 
-    def by_kind(some: Sequence[Finding]) -> list[Finding]:
-        return sorted(some, key=lambda finding: _KINDS.index(finding.kind))
+    def by_kind(some: Sequence[Statement]) -> list[Statement]:
+        return sorted(some, key=lambda each: _KINDS.index(each.kind))
 
-    mixed = in_turns(grouped(by_kind(findings), lambda finding: finding.kind).values())
+    mixed = in_turns(grouped(by_kind(findings), lambda each: each.kind).values())
     return (*by_kind(mixed[:_UNFOLDED]), *by_kind(mixed[_UNFOLDED:]))
 
 
-def _failing_cases(suite: SuiteReport) -> Iterator[Finding]:
+def _failing_cases(suite: SuiteReport) -> Iterator[Statement]:
     for kind, cases in grouped(suite.cases, lambda case: case.kind).items():
         if kind is None:
             continue
@@ -75,10 +76,10 @@ def _failing_cases(suite: SuiteReport) -> Iterator[Finding]:
             template, flag = _THE_REST[kind]
             link = Span(template.format(f"{len(rest):,} more cases"), f"{suite.page}?show={flag}")
             names = listed([case_link(case.results[0][0], case.key) for case in rest], 6)
-            yield Finding(kind, findings[0].tone, suite.name, say(link, ": ", names, "."))
+            yield finding(kind, findings[0].tone, suite.name, say(link, ": ", names, "."))
 
 
-def _failed_requests(suite: SuiteReport) -> Iterator[Finding]:
+def _failed_requests(suite: SuiteReport) -> Iterator[Statement]:
     parts: list[Part] = []
     notes: Counter[str] = Counter()
     for run in suite.runs:
@@ -92,29 +93,29 @@ def _failed_requests(suite: SuiteReport) -> Iterator[Finding]:
         failed, total = suite.requests.denominator - suite.requests.numerator, suite.requests.denominator
         who = name_runs([run for run in suite.runs if run.figures.unanswered], suite.runs)
         brief = say(f"{failed:,} of {wording.count(total, 'request')} got no answer, on {who}.", why)
-        yield Finding("failed requests", "warning", suite.name, sentence, brief)
+        yield finding("failed requests", "warning", suite.name, sentence, brief)
 
 
-def _cut_off(suite: SuiteReport) -> Iterator[Finding]:
+def _cut_off(suite: SuiteReport) -> Iterator[Statement]:
     if runs := [
         run for run in suite.runs if run.figures.cut_off / (run.figures.requests.numerator or 1) >= MANY_CUT_OFF
     ]:
         share = Ratio(sum(run.figures.cut_off for run in runs), sum(run.figures.requests.numerator for run in runs))
         where = f"The token limit cut off {out_of(share)} answers on {name_runs(runs, suite.runs)}. Raise "
         sentence = say(where, quoted("max_output_tokens"), ".")
-        yield Finding("cut off", "warning", suite.name, sentence, sentence)
+        yield finding("cut off", "warning", suite.name, sentence, sentence)
 
 
-def _trade_offs(suite: SuiteReport, comparisons: Sequence[Comparison]) -> Iterator[Finding]:
+def _trade_offs(suite: SuiteReport, comparisons: Sequence[Comparison]) -> Iterator[Statement]:
     """Between prompts only: that is a choice the team has to make."""
     between_prompts = [each for each in comparisons if each.kind == "prompt" and each.trade_off and each.ratios]
     for each in between_prompts[:_CASES_PER_KIND]:
         link = Span(f"Prompt {each.base.run.prompt_version} against {each.other.run.prompt_version}", each.page)
         sentence = say(link, f" on {each.other.label}. {each.trade_off}")
-        yield Finding("trade-off", "neutral", suite.name, sentence, sentence)
+        yield finding("trade-off", "neutral", suite.name, sentence, sentence)
 
 
-def _regraded(suite: SuiteReport) -> Iterator[Finding]:
+def _regraded(suite: SuiteReport) -> Iterator[Statement]:
     changed = [(run, key) for run in suite.runs for key in run.regraded]
     if not changed:
         return
@@ -125,17 +126,17 @@ def _regraded(suite: SuiteReport) -> Iterator[Finding]:
     reviewed = any(attempt.review for run, key in changed for attempt in run.cases[key].attempts)
     who = ("Reviews and grading" if suite.graders else "Reviews") if reviewed else "Grading here"
     counts = f"{who} changed {len(changed):,} of {total:,} recorded results ({how})"
-    yield Finding("regraded", "neutral", suite.name, say(counts, ", in ", names, "."), say(counts, "."))
+    yield finding("regraded", "neutral", suite.name, say(counts, ", in ", names, "."), say(counts, "."))
 
 
-def _against_reviews(suite: SuiteReport) -> Iterator[Finding]:
+def _against_reviews(suite: SuiteReport) -> Iterator[Statement]:
     for each in sorted(suite.agreement, key=lambda each: -len(each.wrong_passes))[:2]:
         if each.agreed < each.reviewed:
             link = Span(f"{each.agreed:,} of {wording.count(each.reviewed, 'answer')}", f"{suite.page}#agreement")
             wrong = wording.count(len(each.wrong_passes), "wrong pass", "wrong passes")
             ending = f", with {wrong}." if each.wrong_passes else ", and passes none wrongly."
             sentence = say(quoted(each.grader), " agrees with the reviews on ", link, ending, _unreviewed(suite))
-            yield Finding("reviews", "neutral", suite.name, sentence, sentence)
+            yield finding("reviews", "neutral", suite.name, sentence, sentence)
 
 
 def _unreviewed(suite: SuiteReport) -> str:
@@ -145,7 +146,7 @@ def _unreviewed(suite: SuiteReport) -> str:
     return f" No review covers {left:,} of the {len(graded):,} current graded attempts." if left else ""
 
 
-def _split_graders(suite: SuiteReport) -> Iterator[Finding]:
+def _split_graders(suite: SuiteReport) -> Iterator[Statement]:
     splits: Counter[tuple[str, str]] = Counter()
     keys: dict[tuple[str, str], dict[str, Part]] = defaultdict(dict)
     for case in suite.cases:
@@ -168,10 +169,10 @@ def _split_graders(suite: SuiteReport) -> Iterator[Finding]:
         )
         share = f" fails on {number:,} of {answers:,} answers that both judged, in "
         sentence = say(quoted(pair[0]), " passes and ", quoted(pair[1]), share, listed([*keys[pair].values()]), ".")
-        yield Finding("graders disagree", "neutral", suite.name, sentence)
+        yield finding("graders disagree", "neutral", suite.name, sentence)
 
 
-def _fencing(suite: SuiteReport) -> Iterator[Finding]:
+def _fencing(suite: SuiteReport) -> Iterator[Statement]:
     shares: list[tuple[Span, Ratio]] = []
     structured = answers = 0
     fencing = set()
@@ -200,4 +201,4 @@ def _fencing(suite: SuiteReport) -> Iterator[Finding]:
     runs = [run for run in suite.runs if run.variant.id in fencing]
     where = name_runs(runs, suite.runs) + (", and never elsewhere" if never else "")
     brief = f"The {what} can come in a code fence on {where}. The app has to cope with both."
-    yield Finding("format", "neutral", suite.name, sentence, say(brief))
+    yield finding("format", "neutral", suite.name, sentence, say(brief))

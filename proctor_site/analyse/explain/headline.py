@@ -3,17 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from proctor_site import wording
-from proctor_site.analyse.events.updates import by_update
-from proctor_site.analyse.explain.events import Scope, cause_in_brief, what_happened
+from proctor_site.analyse.evidence import Evidence
+from proctor_site.analyse.explain.events import cause_in_brief
 from proctor_site.analyse.explain.phrases import run_in_full
-from proctor_site.analyse.yardstick import Measured
 from proctor_site.config.schema import GateConfig
-from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Status
 from proctor_site.model.groups import grouped
 from proctor_site.model.inputs import Baseline
 from proctor_site.model.report import Failure, new_runs
+from proctor_site.model.statements import Statement
 from proctor_site.model.suites import SuiteReport
 
 NOT_EVALUATED = "No current run is newer than the baseline, so this change was not evaluated."
@@ -29,19 +28,11 @@ _FAILS_ON = {
     "not-graded": "ungraded cases",
     "removed-case": "removed cases",
 }
-_IN_BRIEF = {
-    "broke": "more broken cases",
-    "unanswered": "more failed requests",
-    "slower": "slower runs",
-    "format": "changes of format",
-    "fixed": "fixed cases",
-    "faster": "faster runs",
-}
 _MOST_EVENTS = 3
 
 
-def gated_events(failures: Sequence[Failure], scope: Scope) -> Iterator[str]:
-    return _event_sentences(list(dict.fromkeys(each.event for each in failures if each.event)), scope, "")
+def gated_changes(updates: Sequence[Sequence[Statement]]) -> Iterator[str]:
+    return _in_brief([[each for each in update if each.gated] for update in updates])
 
 
 def other_failures(failures: Sequence[Failure], other_kinds: Sequence[str]) -> Iterator[str]:
@@ -52,28 +43,27 @@ def other_failures(failures: Sequence[Failure], other_kinds: Sequence[str]) -> I
         yield f"The changed config or graders fail {wording.count(len(regraded), 'run')} that the baseline's did not."
 
 
-def ungated_events(measured: Measured, failures: Sequence[Failure], scope: Scope) -> Iterator[str]:
-    failing = {each.event for each in failures}
-    events = [each for each in measured.events if each.open and each not in failing]
-    confirmed = [each for each in events if each.confirmed]
-    yield from _event_sentences(confirmed, scope, " (not gated)")
+def ungated_changes(updates: Sequence[Sequence[Statement]]) -> Iterator[str]:
+    still_open = [[each for each in update if each.events[0].open and not each.gated] for update in updates]
+    yield from _in_brief([[each for each in update if each.events[0].confirmed] for update in still_open])
+    events = (event for update in still_open for each in update for event in each.events)
     if doubts := {c.page for e in events if e.kind == "broke" and not e.confirmed for c in e.cases if c.open}:
         yield f"{wording.count(len(doubts), 'case')} may have broken, which more runs would tell."
 
 
-def inherited_breaks(measured: Measured) -> Iterator[str]:
-    past = (e for e in measured.inherited if e.kind == "broke" and e.confirmed)
+def inherited_breaks(evidence: Evidence) -> Iterator[str]:
+    past = (e for e in evidence.inherited if e.kind == "broke" and e.confirmed)
     if older := {case.page for e in past for case in e.cases if case.open}:
         yield f"The baseline already had {wording.count(len(older), 'broken case')}."
 
 
-def _event_sentences(events: Sequence[Event], scope: Scope, note: str) -> Iterator[str]:
-    groups = [(index, same) for update in by_update(events) for index, same in enumerate(update)]
-    for index, same in groups[:_MOST_EVENTS]:
-        cause = "at the same time" if index else cause_in_brief(same)
-        yield f"{what_happened(same, scope)} {cause}{'' if same[0].kind in ('fixed', 'faster') else note}."
-    if rest := groups[_MOST_EVENTS:]:
-        yield f"There are also {wording.listed(list(dict.fromkeys(_IN_BRIEF[same[0].kind] for _, same in rest)))}."
+def _in_brief(updates: Sequence[Sequence[Statement]]) -> Iterator[str]:
+    changes = [pair for update in updates for pair in enumerate(update)]
+    for index, each in changes[:_MOST_EVENTS]:
+        cause = "at the same time" if index else cause_in_brief(each.events)
+        yield f"{each.title} {cause}{'' if each.gated or each.tone == 'good' else ' (not gated)'}."
+    if rest := dict.fromkeys(each.events[0].event_type.plural for _, each in changes[_MOST_EVENTS:]):
+        yield f"There are also {wording.listed(list(rest))}."
 
 
 def conditions(runs: Sequence[RunReport], baseline: Baseline | None, config: GateConfig) -> str:
@@ -148,7 +138,7 @@ def _those_that_hold(facts: Mapping[str, object]) -> Iterator[str]:
         yield f"{wording.listed(true)}."
 
 
-def unchecked(runs: Sequence[RunReport], measured: Measured) -> Iterator[str]:
+def unchecked(runs: Sequence[RunReport], evidence: Evidence) -> Iterator[str]:
     """What was read, and could not be judged as it should be."""
     current = [run for run in runs if run.current]
     if incomplete := [f"{run_in_full(run)} ({run.run.incomplete})" for run in current if run.run.incomplete]:
@@ -164,12 +154,12 @@ def unchecked(runs: Sequence[RunReport], measured: Measured) -> Iterator[str]:
     if misdated := [run for run in current if run.misdated]:
         names = [f"{run_in_full(run)} (dated {wording.day(run.run.started_at)})" for run in misdated]
         yield f"The clock was wrong on {wording.listed(names, 2)}."
-    if doubled := [each for each in measured.series if each.hidden or each.mixed]:
+    if doubled := [each for each in evidence.series if each.hidden or each.mixed]:
         names = [str(run_in_full(each.newest)) for each in doubled]
         yield f"Warning: {wording.listed(names, 2)} may be two phones of one model, and one can hide the other."
-    if unpaired := [run for run in measured.unpaired if run.gated]:
+    if unpaired := [run for run in evidence.unpaired if run.gated]:
         yield f"{wording.count(len(unpaired), 'new run has', 'new runs have')} nothing to compare with in the baseline."
-    changes = (change for each in measured.leading.values() if each.other.current for change in each.changes)
+    changes = (change for each in evidence.leading.values() if each.other.current for change in each.changes)
     gone = {c.page: c.id for c in changes if c.change == "removed" and c.before and c.before.status is Status.FAILED}
     if gone:
         dropped = wording.listed([wording.shortened(each, 40) for each in gone.values()], 3)

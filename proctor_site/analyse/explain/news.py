@@ -1,52 +1,51 @@
 """What changed: the events, update by update, then edits to the suite, and one line for the noise."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from proctor_site import wording
 from proctor_site.analyse.events.finder import RECENT
-from proctor_site.analyse.events.updates import Update, is_accepted
-from proctor_site.analyse.explain.events import Scope, story, told
+from proctor_site.analyse.events.updates import by_update
+from proctor_site.analyse.evidence import Evidence
+from proctor_site.analyse.explain.acceptance import accept_entries
+from proctor_site.analyse.explain.events import Scope, change_statement
 from proctor_site.analyse.explain.phrases import case_links, describe_update, listed, run_in_full, run_link, say
 from proctor_site.analyse.runs.statistics import SIGNIFICANT
 from proctor_site.model.comparisons import Comparison, Series
-from proctor_site.model.events import Event, Story
+from proctor_site.model.events import Event
 from proctor_site.model.groups import grouped
-from proctor_site.model.sentences import Finding, Sentence, Span
+from proctor_site.model.report import Failure
+from proctor_site.model.sentences import Sentence, Span
+from proctor_site.model.statements import Statement
 
 _EDITS = ("removed", "edited", "added")
 
 
-def stories(updates: Sequence[Update], scope: Scope, gate_passed: bool) -> tuple[Story, ...]:
-    """Bad news under a green verdict says that it is not gated."""
-    return tuple(
-        story(same, scope, bool(index and same[0].cause), gate_passed and same[0].tone == "bad")
-        for update in updates
-        for index, same in enumerate(update)
-    )
+def changes(events: Sequence[Event], failures: Sequence[Failure], scope: Scope) -> list[list[Statement]]:
+    """Returns a list for each update, with a statement for each thing that it changed."""
+    entries = accept_entries(failures)
+    return [
+        [
+            change_statement(
+                same,
+                scope,
+                same_update=bool(index and same[0].cause),
+                accept=[entry for event in same if event.open for entry in entries.get(event.id, ())],
+            )
+            for index, same in enumerate(update)
+        ]
+        for update in by_update(events, entries)
+    ]
 
 
-def news(
-    updates: Sequence[Update],
-    events: Sequence[Event],
-    leading: Mapping[str, Comparison],
-    all_series: Sequence[Series],
-    scope: Scope,
-) -> Iterator[Finding]:
-    """`updates` has those of the `events` that are worth telling."""
-    for update in updates:
-        for index, same in enumerate(update):
-            first = same[0]
-            kind = "accepted" if is_accepted(first) else first.kind if first.confirmed else "suspected"
-            sentence = told(same, scope, same_update=bool(index and first.cause))
-            yield Finding(kind, first.tone, first.suite, sentence)
-    current = [each for each in leading.values() if each.other.current or each.other.gated]
+def other_changes(evidence: Evidence, scope: Scope, anything_else: bool) -> Iterator[Statement]:
+    current = [each for each in evidence.leading.values() if each.other.current or each.other.gated]
     yield from _edits(current, with_suite=len(scope) > 1)
     if current:
-        sentence = _noise(current, events, all_series, anything_else=bool(updates))
-        yield Finding("noise", "neutral", current[0].other.run.suite, sentence, sentence)
+        sentence = _noise(current, evidence.events, evidence.series, anything_else)
+        yield Statement(section="other changes", title=sentence, kind="noise", suite=current[0].other.run.suite)
 
 
-def _edits(comparisons: Sequence[Comparison], with_suite: bool) -> Iterator[Finding]:
+def _edits(comparisons: Sequence[Comparison], with_suite: bool) -> Iterator[Statement]:
     """No event covers a change to the suite itself, or a named ratio. An edit that several runs share is told once."""
 
     def edits(each: Comparison) -> tuple[tuple[str, str], ...]:
@@ -63,13 +62,13 @@ def _edits(comparisons: Sequence[Comparison], with_suite: bool) -> Iterator[Find
         flattery = next((f" {each.flattery}" for each in same if each.flattery), "")
         link = Span("See the comparison", first.page)
         sentence = say(listed(clauses), f"{where}.{flattery} ", link, ".")
-        yield Finding("changed", "neutral", suite, sentence, sentence)
+        yield Statement(section="other changes", title=sentence, kind="changed", suite=suite)
     for each in comparisons:
         moved = [f"{name} {old} → {new}" for name, (old, new) in each.ratios.items() if old.value != new.value]
         if moved and (each.differences or each.kind == "baseline" or each.other.run.fingerprint):
             name = run_in_full(each.other) if with_suite else run_link(each.other)
             sentence = say(name, f": {wording.listed(moved)}. ", Span("See the comparison", each.page), ".")
-            yield Finding("changed", "neutral", each.other.run.suite, sentence, sentence)
+            yield Statement(section="other changes", title=sentence, kind="changed", suite=each.other.run.suite)
 
 
 def _noise(

@@ -9,6 +9,7 @@ from proctor_site.model import addresses
 from proctor_site.model.figures import PROMPT_TEXT, Difference, RunReport
 from proctor_site.model.grades import Ratio
 from proctor_site.model.sentences import Sentence, Span
+from proctor_site.model.statements import Section, Statement
 
 Part = str | Span | Sentence
 
@@ -54,6 +55,12 @@ def run_link(run: RunReport, with_prompt: bool = True) -> Span:
 def run_in_full(run: RunReport) -> Sentence:
     """Names the suite, the variant and the prompt."""
     return say(suite_link(run.run.suite), " on ", run_link(run))
+
+
+def finding(kind: str, tone: str, suite: str, sentence: Sentence, brief: Sentence | None = None) -> Statement:
+    """Returns a statement about a suite. Only one that has a `brief` form goes on the overview."""
+    section: Section = "findings" if brief else "more findings"
+    return Statement(section=section, title=brief or sentence, in_full=sentence, kind=kind, tone=tone, suite=suite)
 
 
 def out_of(ratio: Ratio) -> str:

@@ -8,8 +8,6 @@ from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
 from proctor_site.model.suites import Note
 
-_EVENTS = {"slower": "slower", "format": "new format"}
-
 
 def run_notes(run: RunReport, all_events: Sequence[Event], comparison: Comparison | None) -> Iterator[Note]:
     events = [each for each in all_events if each.series == run.series_id and each.open and each.confirmed]
@@ -20,7 +18,9 @@ def run_notes(run: RunReport, all_events: Sequence[Event], comparison: Compariso
         yield Note(text, tone, repeats_verdict=not run.run.incomplete)
     if broken := {case.key for each in events if each.kind == "broke" for case in each.cases if case.open}:
         yield Note(f"{len(broken):,} broke", "bad")
-    yield from (Note(words, "warning") for kind, words in _EVENTS.items() if any(e.kind == kind for e in events))
+    yield from (
+        Note(each.note, "warning") for each in sorted({e.event_type for e in events}, key=lambda t: t.rank) if each.note
+    )
     if figures.not_graded and figures.graded:
         yield Note(f"{figures.not_graded:,} not graded", "warning")
     if figures.unanswered:

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence, Set
 from proctor_site import wording
 from proctor_site.analyse.compare.changes import FLIPS
 from proctor_site.analyse.compare.concentration import concentration
-from proctor_site.analyse.explain.phrases import say
+from proctor_site.analyse.explain.phrases import finding, say
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Status
 from proctor_site.model.groups import grouped
-from proctor_site.model.sentences import Finding, Span
+from proctor_site.model.sentences import Span
+from proctor_site.model.statements import Statement
 
 _DIRECTIONS = {Status.FAILED: " went from pass to fail", Status.PASSED: " went from fail to pass"}
 _MOST_FINDINGS = 2
@@ -46,12 +47,12 @@ def in_events(events: Sequence[Event]) -> str:
     return f" Concentrated in {'; and in '.join(clauses)}." if clauses else ""
 
 
-def slice_findings(suite: str, comparisons: Sequence[Comparison]) -> Iterator[Finding]:
+def slice_findings(suite: str, comparisons: Sequence[Comparison]) -> Iterator[Statement]:
     """Those between prompts first, and on the overview: that is a choice the team has to make."""
     found = sorted((each for each in comparisons if each.concentration), key=lambda each: each.kind != "prompt")
     for each in found[:_MOST_FINDINGS]:
         sentence = say(Span(each.title, each.page), f". {each.concentration}")
-        yield Finding("slice", "neutral", suite, sentence, sentence if each.kind == "prompt" else None)
+        yield finding("slice", "neutral", suite, sentence, sentence if each.kind == "prompt" else None)
 
 
 def _clause(run: RunReport, changed: Set[str], compared: Set[str], how: str = "") -> str:

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator, Sequence
 from proctor_site.analyse.runs.figures import verdicts_by_name
 from proctor_site.model import addresses
 from proctor_site.model.agreement import Agreement, ReviewedAnswer
+from proctor_site.model.answer_forms import answer_form
 from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Status
 from proctor_site.model.runs import Attempt
-from proctor_site.text.answer_forms import answer_form
 
 
 def agreements(runs: Sequence[RunReport], configured: Collection[str]) -> tuple[Agreement, ...]:

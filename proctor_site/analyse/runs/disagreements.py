@@ -10,7 +10,7 @@ from proctor_site.model.groups import grouped
 from proctor_site.model.identity import ask_the_same
 from proctor_site.model.runs import Case
 from proctor_site.model.suites import AnswerGroup, Outcome
-from proctor_site.text.wrong_answers import WrongAnswer, trouble, wrong_answers
+from proctor_site.model.wrong_answers import WrongAnswer, trouble, wrong_answers
 
 Result = tuple[RunReport, Case]
 WORST_FIRST: tuple[Outcome, ...] = ("failed", "flaky", "not graded", "passed")

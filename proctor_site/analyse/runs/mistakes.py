@@ -8,7 +8,7 @@ from proctor_site.model.grades import Ratio, Status
 from proctor_site.model.groups import grouped
 from proctor_site.model.runs import Attempt
 from proctor_site.model.suites import CaseReport, Confusion, Mistake
-from proctor_site.text.wrong_answers import LONGEST_LABEL, WrongAnswer, label_key, wrong_answer, wrong_answers
+from proctor_site.model.wrong_answers import LONGEST_LABEL, WrongAnswer, label_key, wrong_answer, wrong_answers
 from proctor_site.wording import natural_order
 
 _MOST_LABELS = 12

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from proctor_site.model.grades import Status
 from proctor_site.model.runs import Attempt, Case
+from proctor_site.text.characters import shortened
 from proctor_site.text.field_differences import ROOT, field_differences
-from proctor_site.wording import shortened
 
 LONGEST_LABEL = 40
 _LONGEST_SHOWN, _MOST_FIELDS = 80, 5

@@ -1,0 +1,74 @@
+"""Everything that is watched along a series. A figure that is listed here is detected, told, drawn and gated."""
+
+from collections.abc import Iterable
+from math import log
+
+from proctor_site.analyse.runs.figures import latency_of
+from proctor_site.model.figures import Latency, RunReport
+from proctor_site.model.grades import Ratio
+from proctor_site.model.runs import Case
+from proctor_site.model.watched import EventType, WatchedFigure
+
+BROKE = EventType(kind="broke", rank=0, worse=True, plural="more broken cases", fail_on="confirmed-regression")
+FIXED = EventType(kind="fixed", rank=4, worse=False, plural="fixed cases")
+FORMAT = EventType(
+    kind="format", rank=3, worse=None, plural="changes of format", fail_on="format-change", note="new format"
+)
+
+
+def _median(latency: Latency | None) -> float | None:
+    """Zero was not measured."""
+    return (latency.p50 or None) if latency else None
+
+
+def _median_of_cases(cases: Iterable[Case]) -> float | None:
+    return _median(latency_of(cases))
+
+
+def _failed_requests(run: RunReport) -> Ratio | None:
+    asked = run.figures.requests.denominator
+    return Ratio(run.figures.unanswered, asked) if asked else None
+
+
+LATENCY = WatchedFigure(
+    name="latency",
+    value=lambda run: _median(run.figures.latency),
+    of_cases=_median_of_cases,
+    scale="log",
+    spread=0.1,
+    least_step=log(1.2),
+    least_amount=10,
+    unit="ms",
+    rise=EventType(
+        kind="slower",
+        rank=2,
+        worse=True,
+        plural="slower runs",
+        fail_on="slower",
+        note="slower",
+        title="{where} {became} {times} times slower",
+    ),
+    fall=EventType(
+        kind="faster", rank=5, worse=False, plural="faster runs", title="{where} {became} {times} times faster"
+    ),
+)
+FAILED_REQUESTS = WatchedFigure(
+    name="failed requests",
+    value=_failed_requests,
+    scale="share",
+    spread=0.04,
+    # From none, this is about 4%.
+    least_step=0.15,
+    unit="requests failed",
+    rise=EventType(
+        kind="unanswered", rank=1, worse=True, plural="more failed requests", title="More requests fail on {where}"
+    ),
+    fall=None,
+)
+FIGURES = (LATENCY, FAILED_REQUESTS)
+
+
+def matters(figure: WatchedFigure, one: float, other: float) -> bool:
+    """Returns whether two amounts are far enough apart for anyone to notice."""
+    low, high = sorted((one, other))
+    return high - low >= figure.least_amount and (not low or log(high / low) >= figure.least_step)
