@@ -9,6 +9,7 @@ from datetime import timedelta
 from functools import partial
 
 from benchmarks.histories import FIRST_NIGHT, History
+from benchmarks.nights import REPLAYS, replayed
 from proctor_site import Event
 from proctor_site.analyse.events.updates import by_update
 from proctor_site.analyse.evidence import weigh
@@ -96,7 +97,7 @@ def trial(scenario: Scenario, seed: int) -> set[str]:
     """The gates that are red, "counts" if the trial does, and "told" if the overview has any event."""
     history = scenario.histories[seed % len(scenario.histories)]
     runs = report_runs(Inputs(runs=tuple(history.runs(seed))), Config(), FIRST_NIGHT + timedelta(history.nights))
-    measured = weigh(runs, None, Config())
+    measured = weigh(runs, None, Config(), FIRST_NIGHT)
     red: set[str] = {gate for gate in GATES if any(failures(measured, GateConfig(fail_on=(gate,))))}
     counts = any(scenario.found(e, history) for e in measured.events) if scenario.found else scenario.gate in red
     return red | {word for word, holds in {"counts": counts, "told": by_update(measured.events)}.items() if holds}
@@ -122,6 +123,15 @@ def main() -> None:
             target = "" if each.target is None else f"{'≥' if each.found else '≤'} {each.target:.0%}"
             result = f"{'found' if each.found else 'red'} in {shares[0]}"
             print(f"| {each.name} | {result} | {target} | {' | '.join(shares[1:])} |", flush=True)
+        print(f"\n| History | Result | Target | Of |\n{'|---' * 4}|")
+        for replay in REPLAYS:
+            if not arguments.words or any(word in replay.name for word in arguments.words):
+                histories = seeds[: max(1, len(seeds) // replay.weight)]
+                outcomes = [each for found in pool.map(partial(replayed, replay), histories) for each in found]
+                result = f"{'red' if replay.red else 'found'} in {sum(outcomes) / len(outcomes):.1%}"
+                target = f"{'≤' if replay.red else '≥'} {replay.target:.0%}"
+                builds = f"{len(outcomes):,} builds of " * (len(outcomes) > len(histories))
+                print(f"| {replay.name} | {result} | {target} | {builds}{len(histories):,} histories |", flush=True)
 
 
 if __name__ == "__main__":

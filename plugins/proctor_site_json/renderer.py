@@ -66,6 +66,7 @@ def _event(event: Event) -> schema.Event:
         schema.Event,
         event,
         since=event.since.id,
+        confirmed_at=event.confirmed_at and event.confirmed_at.id,
         cause=[_copy(schema.Difference, each) for each in event.cause],
         cases=[case.id for case in event.cases],
         before=event.before and _copy(schema.Ratio, event.before),

@@ -168,14 +168,18 @@ class Event(Camel):
     """A moment at which a series really changed. `since` is the id of the first run that shows it.
 
     `before` and `after` count the cases' passing attempts, the answers that have the format, or the failed requests.
-    `latencyMs` has the median before and after a change of speed.
+    `latencyMs` has the median before and after a change of speed. `confirmedAt` is the id of the run that confirmed it,
+    from which on its `id` stays the same. A `gradual` event began around `since`, and has its first and latest level.
     """
 
+    id: str
     kind: Literal["broke", "fixed", "slower", "faster", "format", "unanswered"]
     certainty: Literal["confirmed", "suspected"]
     suite: str
     series: str
     since: str
+    confirmed_at: str | None
+    gradual: bool
     cause: list[Difference]
     cases: list[str]
     open: bool

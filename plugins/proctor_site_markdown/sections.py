@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import groupby
+from urllib.parse import quote
 
 from proctor_site import Report, RunReport, Sentence, Statement, SuiteReport, wording
 from proctor_site_markdown.markup import block, code, link, table, text
@@ -14,13 +15,14 @@ _VERDICTS = {True: "✅ Pass", False: "❌ Fail", None: "No condition"}
 def sentence(report: Report, written: Sentence) -> str:
     parts = []
     # Plain neighbours are escaped together, so that no mention can be put together from two halves.
-    for plain, spans in groupby(written.spans, lambda span: not span.code and not span.page):
+    for plain, spans in groupby(written.spans, lambda span: not (span.code or span.page or span.url)):
         if plain:
             parts.append(re.sub(r"!\Z", r"\\!", text("".join(span.text for span in spans))))
             continue
         for span in spans:
             shown = code(span.text) if span.code else text(span.text)
-            parts.append(link(shown, report.site.link(span.page)) if span.page else shown)
+            address = report.site.link(span.page) if span.page else quote(span.url or "", safe=":/?#@&+,;=%")
+            parts.append(link(shown, address) if address else shown)
     return "".join(parts).strip()
 
 

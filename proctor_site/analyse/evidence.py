@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from itertools import chain
 
 from msgspec import Struct
@@ -11,6 +12,7 @@ from proctor_site.analyse.compare import pairing
 from proctor_site.analyse.compare.baselines import covered_suites, trials
 from proctor_site.analyse.compare.history import find_series, series_of
 from proctor_site.analyse.compare.pages import Addresses, has_pages, steps_that_count, with_live_address, worth_a_page
+from proctor_site.analyse.compare.predecessors import predecessors
 from proctor_site.analyse.compare.regressions import Regression, open_regressions
 from proctor_site.analyse.events.finder import find_events
 from proctor_site.analyse.events.tracks import Track
@@ -24,7 +26,8 @@ from proctor_site.model.inputs import Baseline
 class Evidence(Struct, frozen=True, kw_only=True):
     """The runs with their final addresses, and all that was found in them.
 
-    `leading` has, by run id, the comparison that counts. `unpaired` are new runs that the baseline cannot judge.
+    `leading` has, by run id, the comparison that counts. The new runs that are `off_baseline` have no counterpart
+    there, and those that are `unpaired` have no earlier run either.
     `events` and `regressions` are those that count: with a baseline, only what is new. The `inherited` events are
     the baseline's.
     """
@@ -37,17 +40,19 @@ class Evidence(Struct, frozen=True, kw_only=True):
     inherited: list[Event]
     regressions: list[Regression]
     unpaired: list[RunReport]
+    off_baseline: list[RunReport]
 
 
-def weigh(runs: tuple[RunReport, ...], baseline: Baseline | None, config: Config) -> Evidence:
+def weigh(runs: tuple[RunReport, ...], baseline: Baseline | None, config: Config, now: datetime) -> Evidence:
     newest = max((run.when for run in runs if run.when and not run.misdated), default=None)
-    tracks = find_events(choose_tracks(runs, baseline), config.gate, newest)
+    tracks = find_events(choose_tracks(runs, baseline), config.gate, newest, now)
     if config.history.detail:
         runs, tracks = _assign_addresses(runs, tracks, config.history.detail)
     comparisons, leading = _pair_runs(tracks)
 
     counted = [track for track in tracks if track.counts]
     paired = {part.id for each in leading.values() for part in each.other.parts}
+    on_baseline = {part.id for each in comparisons if each.kind == "baseline" for part in each.other.parts}
     covered = covered_suites(baseline, runs)
     new_runs = [run for run in runs if run.current and run.run.suite in covered and not run.in_baseline]
     pasts = [track.series for track in tracks if track.on_baseline or not track.counts]
@@ -57,23 +62,34 @@ def weigh(runs: tuple[RunReport, ...], baseline: Baseline | None, config: Config
         comparisons=comparisons,
         leading=leading,
         events=[event for track in counted for event in track.new_events],
-        inherited=[event for series in pasts for event in series.events if event.since.in_baseline],
+        inherited=[
+            event for series in pasts for event in series.events if (event.confirmed_at or event.since).in_baseline
+        ],
         regressions=[each for track in counted for each in open_regressions(track.series, track.first_new)],
         unpaired=[run for run in new_runs if run.id not in paired],
+        off_baseline=[run for run in new_runs if run.id not in on_baseline],
     )
 
 
 def choose_tracks(runs: Sequence[RunReport], baseline: Baseline | None) -> list[Track]:
     """Returns each series' own track, then those that begin with a baseline, then those of runs with a wrong clock."""
     all_series = find_series(runs)
-    on_baseline = [Track(*each) for each in trials(baseline, runs, all_series)] if baseline else []
+    before = predecessors(all_series)
+    firsts = {(series.id, series.timeline[0].id) for series in all_series if series.timeline}
+    on_baseline = [
+        # Where the baseline is another series, that is the predecessor already.
+        Track(
+            trial, first_new, predecessor=before.get(trial.id) if (trial.id, trial.timeline[0].id) in firsts else None
+        )
+        for trial, first_new in (trials(baseline, runs, all_series) if baseline else ())
+    ]
     covered, tried = covered_suites(baseline, runs), {track.series.id for track in on_baseline}
 
     def has_baseline(series: Series) -> bool:
         # One that the baseline lacks, as when one of the runs folders has moved, is judged by its own past.
         return series.suite in covered and (series.id in tried or any(run.in_baseline for run in series.runs))
 
-    own = [Track(series, counts=not has_baseline(series)) for series in all_series]
+    own = [Track(series, counts=not has_baseline(series), predecessor=before.get(series.id)) for series in all_series]
     return [*own, *on_baseline, *(each for track in own if track.counts for each in _misdated_last(track.series))]
 
 
@@ -110,6 +126,8 @@ def _own_series(tracks: Sequence[Track]) -> list[Series]:
     def with_events(series: Series) -> Series:
         added = [event for event in others if event.series == series.id]
         moments = {(event.kind, event.since.id) for event in added}
-        return replace(series, events=(*(e for e in series.events if (e.kind, e.since.id) not in moments), *added))
+        ids = {event.id for event in added}
+        own = (each for each in series.events if (each.kind, each.since.id) not in moments and each.id not in ids)
+        return replace(series, events=(*own, *added))
 
     return [with_events(track.series) for track in tracks if not track.first_new]

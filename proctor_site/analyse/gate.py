@@ -41,7 +41,10 @@ def failures(evidence: Evidence, config: GateConfig) -> Iterator[Failure]:
 
 def gated_regressions(evidence: Evidence, config: GateConfig) -> list[Regression]:
     any_counts, firm_counts = "regression" in config.fail_on, "firm-regression" in config.fail_on
-    return [each for each in evidence.regressions if any_counts or (firm_counts and each.firm)]
+    events = (event for series in evidence.series for event in series.events if event.accepted is not None)
+    accepted = {(event.series, case.key) for event in events if event.kind == "broke" for case in event.cases}
+    found = (each for each in evidence.regressions if any_counts or (firm_counts and each.firm))
+    return [each for each in found if (each.run.series_id, each.key) not in accepted]
 
 
 def failures_not_in(old: Sequence[Failure], new: Sequence[Failure]) -> list[Failure]:
@@ -85,16 +88,15 @@ def is_evaluated(runs: Sequence[RunReport], baseline: Baseline | None) -> bool:
 
 
 def _about_event(event: Event, config: GateConfig) -> Iterator[Failure]:
-    if not event.open:
+    if not event.open or event.is_alternative:
         return
-    if event.kind == "broke":
-        if "suspected-regression" in config.fail_on or (event.confirmed and event.event_type.fail_on in config.fail_on):
-            for run, cases in grouped((case for case in event.cases if case.open), lambda case: case.latest).items():
-                # A night that graded nothing leaves the case with an earlier run, and the newest still answers for it.
-                if run.gated or event.latest.gated:
-                    yield Failure("broke", run, keys=tuple(case.key for case in cases), event=event)
-    elif event.confirmed and event.latest.gated and event.event_type.fail_on in config.fail_on:
-        yield Failure(event.kind, event.latest, event=event)
+    suspected = event.kind == "broke" and "suspected-regression" in config.fail_on
+    if suspected or (event.confirmed and event.event_type.fail_on in config.fail_on):
+        cases = [case for case in event.cases if case.open and event.kind == "broke"]
+        for run, same in (grouped(cases, lambda case: case.latest) or {event.latest: []}).items():
+            # A night that did not grade a case leaves it with an earlier run, and the newest still answers for it.
+            if run.gated or event.latest.gated:
+                yield Failure(event.kind, run, keys=tuple(case.key for case in same), event=event)
 
 
 def _about_cases(

@@ -40,6 +40,7 @@ def analyse(
     """`as_graded_before` has the same runs under the baseline's own config and graders, if those differ."""
     if site.single_page:
         config = replace(config, history=HistoryConfig())
+    config = _in_force(config, now)
     evidence = _evidence(inputs, config, now)
     compared = {part for each in evidence.comparisons for part in each.base.parts}
     runs = tuple(run for run in evidence.runs if not run.baseline_only or run in compared)
@@ -93,11 +94,17 @@ def analyse(
     )
 
 
+def _in_force(config: Config, now: datetime) -> Config:
+    """Returns it without the entries about cases that have run out. An event tells for itself that its own has."""
+    accept = tuple(each for each in config.gate.accept if each.id or each.event or not each.has_run_out(now))
+    return replace(config, gate=replace(config.gate, accept=accept))
+
+
 def _evidence(inputs: Inputs, config: Config, now: datetime) -> Evidence:
     runs = tuple(
         explain_verdict(run, config.suite(run.run.suite).conditions) for run in report_runs(inputs, config, now)
     )
-    evidence = weigh(runs, inputs.baseline, config)
+    evidence = weigh(runs, inputs.baseline, config, now)
     explained = {each: explain_comparison(each) for each in evidence.comparisons}
     leading = {run: explained.get(each, each) for run, each in evidence.leading.items()}
     return replace(evidence, comparisons=list(explained.values()), leading=leading)
@@ -107,6 +114,7 @@ def _new_failures(new: tuple[Inputs, Config], old: tuple[Inputs, Config], now: d
     """What the gate would fail once this change is merged, and would not with the baseline's grading."""
 
     def on_main(inputs: Inputs, config: Config) -> list[Failure]:
+        config = _in_force(config, now)
         runs = tuple(run for run in inputs.runs if run.id not in inputs.baseline_only)
         alone = replace(inputs, runs=runs, baseline=None, baseline_only=frozenset())
         return list(failures(_evidence(alone, config, now), config.gate))
@@ -128,7 +136,7 @@ def _troubled(suites: Sequence[SuiteReport], shown: Sequence[Statement]) -> tupl
 def _broken(suite: str, evidence: Evidence, config: Config) -> set[str]:
     """The keys of the cases that broke and are still open, and of any others that the gate calls regressions."""
     events = [*evidence.events, *(event for series in evidence.series for event in series.events)]
-    breaks = (each for each in events if each.suite == suite and each.kind == "broke" and each.confirmed)
+    breaks = (each for each in events if each.suite == suite and each.tone == "bad")
     gated = gated_regressions(evidence, config.gate)
     return {c.key for e in breaks for c in e.cases if c.open} | {r.key for r in gated if r.run.run.suite == suite}
 

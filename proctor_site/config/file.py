@@ -21,6 +21,7 @@ from proctor_site.errors import ProctorError, suggest
 from proctor_site.text.timed_pattern import TimedPattern
 
 CONFIG_NAME = "proctor-site.toml"
+_ACCEPTED = ("id", "case", "event")
 BUILT_IN_CONDITIONS = ("score", "pass_rate", "p95_ms", "answered")
 
 
@@ -95,7 +96,9 @@ def _check_selectors(config: Config, path: Path) -> None:
     }
     for key, selectors in lists.items():
         for index, selector in enumerate(selectors):
-            if selector == (Acceptance(why=selector.why) if isinstance(selector, Acceptance) else Selector()):
+            if isinstance(selector, Acceptance) and selector.id is not None and (selector.case or selector.event):
+                raise ProctorError(f"{path}: `{key}[{index}]` has an `id`, which needs no `case` or `event` beside it.")
+            if all(getattr(selector, name, None) is None for name in (*Selector.__struct_fields__, *_ACCEPTED)):
                 raise ProctorError(
                     f"{path}: `{key}[{index}]` would match every run. Name a suite, a model or a device."
                 )

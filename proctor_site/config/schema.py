@@ -1,5 +1,6 @@
 """The shape of `proctor-site.toml`. `docs/config.md` describes every key."""
 
+from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -50,7 +51,13 @@ class Selector(Section, frozen=True, kw_only=True):
 class Acceptance(Selector, frozen=True, kw_only=True):
     case: str | None = None
     event: Literal["slower", "format", "unanswered"] | None = None
+    id: str | None = None
     why: str = ""
+    until: date | None = None
+    issue: Annotated[str, Meta(pattern=r"^https?://\S+\Z")] | None = None
+
+    def has_run_out(self, now: datetime) -> bool:
+        return self.until is not None and now.date() > self.until
 
 
 class Label(Section, frozen=True, kw_only=True):
@@ -100,7 +107,8 @@ class GateConfig(Section, frozen=True, kw_only=True, dict=True):
     @cached_property
     def accept_by_case(self) -> dict[str | None, list[tuple[int, Acceptance]]]:
         """The entries that are about cases, each with its place in `accept`."""
-        return grouped((pair for pair in enumerate(self.accept) if not pair[1].event), lambda pair: pair[1].case)
+        about_cases = (pair for pair in enumerate(self.accept) if not pair[1].event and pair[1].id is None)
+        return grouped(about_cases, lambda pair: pair[1].case)
 
 
 class HistoryConfig(Section, frozen=True, kw_only=True):

@@ -129,7 +129,8 @@ class Series(Struct, frozen=True, kw_only=True, eq=False):
     `timeline` has the runs whose order is known, oldest first and with shards joined; the others are in `runs` alone.
     By run id, `updates` has the changes of OS, model and prompt text since the run before, and `flaky` the cases that
     varied by chance at the time. Two phones of one model show as a failing run that is `hidden` by one a few minutes
-    later, or as a series that `goes_back` to a version. It is `mixed` when that keeps happening.
+    later, or as a series that `goes_back` to a version. It is `mixed` when either keeps happening, and `doubled` when
+    the first does. One that `has_predecessor` was weighed against the series that it follows.
     """
 
     id: str
@@ -142,6 +143,8 @@ class Series(Struct, frozen=True, kw_only=True, eq=False):
     hidden: RunReport | None
     goes_back: bool
     mixed: bool
+    doubled: bool
+    has_predecessor: bool = False
     events: tuple[Event, ...] = ()
     flaky: Mapping[str, frozenset[str]] = field(default_factory=dict)
 

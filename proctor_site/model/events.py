@@ -1,5 +1,6 @@
 """Moments at which a series really changed."""
 
+from datetime import date
 from typing import Literal
 
 from msgspec import Struct
@@ -29,6 +30,7 @@ class EventCase(Struct, frozen=True, kw_only=True):
     open: bool
     latest: RunReport
     accepted: str | None = None
+    last_failure: Case | None = None
 
     @property
     def now(self) -> Case:
@@ -36,12 +38,26 @@ class EventCase(Struct, frozen=True, kw_only=True):
 
     @property
     def trouble(self) -> str:
-        """What is wrong now, in a few words."""
-        return trouble(self.now)
+        """What is wrong, in a few words. A case that fails only some of the time may have passed its latest run."""
+        worse = self.open and (self.after.value or 0) < (self.before.value or 0)
+        return trouble(self.now) or (trouble(self.last_failure) if worse and self.last_failure else "")
+
+
+class Decision(Struct, frozen=True):
+    """What the config says about a whole event. It `ran_out` if the day `until` is past."""
+
+    why: str
+    until: date | None
+    issue: str | None
+    ran_out: bool
 
 
 class Event(Struct, frozen=True, kw_only=True, eq=False):
     """One change of one kind in one series. `since` is the first run that shows it, and `latest` the series' last.
+
+    It is suspected until it is `confirmed_at` a run, and from then on its `id` stays the same. A `gradual` event began
+    around `since`, and compares the first level with the latest. One that `comes_and_goes` belongs to a version that
+    takes turns with another. One that `is_alternative` is how a new series differs from another that still runs.
 
     `before` and `after` sum the cases' counts, or a `figure` that is a share. One that is an amount has its median
     before and after in `values`. `reshaped` has the shape that answers gained (True) or lost. `amounts` has any of
@@ -49,11 +65,12 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
     has the runs that it was found in.
     """
 
+    id: str
     event_type: EventType
-    certainty: Literal["confirmed", "suspected"]
     suite: str
     series: str
     since: RunReport
+    confirmed_at: RunReport | None
     latest: RunReport
     cause: tuple[Difference, ...]
     open: bool
@@ -64,15 +81,19 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
     values: tuple[float, float] | None = None
     reshaped: tuple[Shape, bool] | None = None
     attempts_needed: int | None = None
+    gradual: bool = False
+    comes_and_goes: bool = False
+    is_alternative: bool = False
     recent: bool = True
+    decision: Decision | None = None
     accepted: str | None = None
     sentence: Sentence = Sentence(())
     amounts: str = ""
     timeline: tuple[RunReport, ...] = ()
 
     @property
-    def id(self) -> str:
-        return repr((self.series, self.kind, self.certainty, self.reshaped, self.since.id))
+    def certainty(self) -> Literal["confirmed", "suspected"]:
+        return "confirmed" if self.confirmed else "suspected"
 
     @property
     def kind(self) -> str:
@@ -84,7 +105,7 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
 
     @property
     def confirmed(self) -> bool:
-        return self.certainty == "confirmed"
+        return self.confirmed_at is not None
 
     @property
     def tone(self) -> str:
@@ -92,7 +113,8 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
         good = self.event_type.worse is False
         if not self.open or (good and not self.confirmed):
             return "neutral"
-        return "good" if good else "bad" if self.kind == "broke" and self.confirmed else "warning"
+        bad = self.kind == "broke" and self.confirmed and not self.is_alternative
+        return "good" if good else "bad" if bad else "warning"
 
     def value_in(self, run: RunReport) -> float | None:
         """Returns what one run has of the thing that changed: the figure, or the share of answers with the shape."""
@@ -101,6 +123,7 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
             return value.value if isinstance(value, Ratio) else value
         cases = [run.cases[each.key] for each in self.cases if each.key in run.cases]
         if not self.reshaped:
+            cases = list(run.cases.values()) if self.gradual else cases
             return Ratio(sum(case.passed for case in cases), sum(case.graded for case in cases)).value
         forms = [form for case in cases for attempt in case.attempts if (form := answer_form(attempt))]
         return Ratio(sum(getattr(form, self.reshaped[0]) for form in forms), len(forms)).value

@@ -4,11 +4,15 @@ from msgspec import Struct
 
 
 class Span(Struct, frozen=True):
-    """Plain text. `page` is an address within the site; `code` marks a value quoted from a run."""
+    """Plain text. `page` is an address within the site, and `url` one outside it.
+
+    `code` marks a value quoted from a run.
+    """
 
     text: str
     page: str | None = None
     code: bool = False
+    url: str | None = None
 
 
 class Sentence(Struct, frozen=True):

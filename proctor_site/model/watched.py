@@ -13,13 +13,13 @@ from proctor_site.model.runs import Case
 class EventType(Struct, frozen=True, kw_only=True):
     """A kind of event, with all that the gate and the sentences need to know about it.
 
-    A lower `rank` is told first. `worse` is None for a change that is only different. A confirmed event fails the
+    A lower `precedence` is told first. `worse` is None for a change that is only different. A confirmed event fails the
     gate if the config's `fail_on` has this one's. `plural` names several such events, and `note` marks a run in a
     table. `title` may use {where}, {became} and {times}; events about cases have sentences of their own.
     """
 
     kind: str
-    rank: int
+    precedence: int
     worse: bool | None
     plural: str
     fail_on: str | None = None
@@ -32,7 +32,8 @@ class WatchedFigure(Struct, frozen=True, kw_only=True):
 
     An amount is watched on the "log" scale, and a `Ratio` on the "share" scale. `spread` is the usual standard
     deviation between runs on that scale, and `least_step` the smallest change that matters. An amount must also
-    move by `least_amount`. `of_cases` gives the amount for some of a run's cases, so that adding one moves nothing.
+    move by `least_amount`. With no recorded cause, a change must last `runs_to_hold` runs.
+    `of_cases` gives the amount for some of a run's cases, so that adding one moves nothing.
     `rise` and `fall` are the events that it makes, and say which way is worse.
     """
 
@@ -45,4 +46,5 @@ class WatchedFigure(Struct, frozen=True, kw_only=True):
     fall: EventType | None
     unit: str
     least_amount: float = 0
+    runs_to_hold: int = 3
     of_cases: Callable[[Iterable[Case]], float | None] | None = None

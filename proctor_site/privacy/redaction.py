@@ -33,8 +33,9 @@ def _config(config: Config, redactor: Redactor) -> Config:
         return tuple(replace(redactor.everything(each), run=each.run) for each in selectors)
 
     accept, ignore = config.gate.accept, config.gate.ignore
-    # A reason is shown, whichever way its entry matches.
-    accept = (*(replace(each, why=redactor.text(each.why)) for each in accept), *redacted(accept))
+    # A reason is shown, whichever way its entry matches. An event's id is a hash, like a run's.
+    accept = tuple(replace(e, why=redactor.text(e.why), issue=e.issue and redactor.text(e.issue)) for e in accept)
+    accept += tuple(replace(each, id=raw.id) for raw, each in zip(accept, redacted(accept), strict=True))
     suites = {
         redactor.text(name): replace(suite, pass_when=redactor.everything(suite.pass_when))
         for name, suite in config.suites.items()

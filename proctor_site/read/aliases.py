@@ -2,12 +2,29 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from operator import attrgetter
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from proctor_site.model.groups import grouped
 from proctor_site.model.identity import is_positional, source_of
 from proctor_site.model.runs import Case, Run
+
+_QUESTION = attrgetter("id", "input", "expected")
+
+
+class _Uses(NamedTuple):
+    """The lists of cases that have an id, the sources that made those, and what it asked."""
+
+    lists: set[Hashable]
+    sources: set[Hashable]
+    questions: set[Hashable]
+
+    def may_be(self, other: "_Uses") -> bool:
+        """Between sources the input is enough. Within one, a case was renamed if its expected value stayed too."""
+        renamed = self.lists.isdisjoint(other.lists) and not self.questions.isdisjoint(other.questions)
+        return renamed or self.sources.isdisjoint(other.sources)
 
 
 def with_aliases(runs: Sequence[Run]) -> tuple[Run, ...]:
@@ -20,35 +37,36 @@ def _of_suite(runs: Sequence[Run]) -> Iterable[Run]:
     # A source gives cases their ids. Night after night it asks the same, so each list is looked at once.
     # A run with a pass condition of its own is Proctor's, whose ids the team chose.
     in_order = sorted(runs, key=lambda run: run.recorded_pass is None)
-    lists = dict.fromkeys((source_of(run), tuple([(case.id, case.input) for case in run.cases])) for run in in_order)
+    lists = dict.fromkeys((source_of(run), tuple([_QUESTION(case) for case in run.cases])) for run in in_order)
     ids_by_input: dict[str, dict[str, None]] = defaultdict(dict)
-    sources: dict[str, set[Hashable]] = defaultdict(set)
-    for source, questions in lists:
-        for case_id, text in questions:
+    uses: dict[str, _Uses] = defaultdict(lambda: _Uses(set(), set(), set()))
+    for number, (source, questions) in enumerate(lists):
+        for case_id, text, expected in questions:
             ids_by_input[text][case_id] = None
-            sources[case_id].add(source)
+            for found, value in zip(uses[case_id], (number, source, (text, expected)), strict=True):
+                found.add(value)
     shared = {text: list(ids) for text, ids in ids_by_input.items() if text and len(ids) > 1}
     if not shared:
         return []
-    repeated = {text for _, asked in lists for text, times in Counter(t for _, t in asked).items() if times > 1}
+    repeated = {text for _, asked in lists for text, times in Counter(q[1] for q in asked).items() if times > 1}
     named = {text: [each for each in ids if not is_positional(each)] for text, ids in shared.items()}
     named = {text: ids for text, ids in named.items() if ids and text not in repeated}
-    by_id = _joined_names(named.values(), sources)
+    by_id = _joined_names(named.values(), uses)
     names = {text: {by_id.get(each, each) for each in ids} for text, ids in named.items()}
     by_input = {text: min(ids) for text, ids in names.items() if len(ids) == 1}
     return (_aliased(run, by_id, by_input) for run in runs) if by_id or by_input else []
 
 
-def _joined_names(groups: Iterable[Sequence[str]], sources: dict[str, set[Hashable]]) -> dict[str, str]:
-    """Names that one source uses side by side, or one after the other, stay apart."""
+def _joined_names(groups: Iterable[Sequence[str]], uses: dict[str, _Uses]) -> dict[str, str]:
+    """Names that one source uses side by side stay apart."""
     joined: dict[str, str] = {}
     kept: set[str] = set()
     for first, *others in groups:
         kept.add(first := joined.get(first, first))
         for other in others:
-            if other not in joined and other not in kept and sources[first].isdisjoint(sources[other]):
+            if other not in joined and other not in kept and uses[first].may_be(uses[other]):
                 joined[other] = first
-                sources[first] |= sources[other]
+                uses[first] = _Uses(*map(set.union, uses[first], uses[other]))
     return joined
 
 

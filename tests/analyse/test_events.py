@@ -245,7 +245,9 @@ def test_one_update_is_told_apart_where_it_is_gated_and_where_it_is_not(tmp_path
 
 
 def test_a_figure_needs_only_to_be_listed(tmp_path, monkeypatch):
-    longer = EventType(kind="longer", rank=2, worse=True, plural="", fail_on="slower", title="{where} got wordier")
+    longer = EventType(
+        kind="longer", precedence=2, worse=True, plural="", fail_on="slower", title="{where} got wordier"
+    )
     words = WatchedFigure(
         name="words",
         value=lambda run: len(run.cases["a"].attempts[0].output.split()),

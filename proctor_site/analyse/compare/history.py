@@ -25,7 +25,7 @@ def find_series(runs: Sequence[RunReport]) -> list[Series]:
 
 
 def series_of(runs: Sequence[RunReport], timeline: tuple[RunReport, ...]) -> Series:
-    spans = _spans(timeline) if len(timeline) > 1 else {}
+    spans = case_spans(timeline) if len(timeline) > 1 else {}
     last_full = max((index for index, run in enumerate(timeline) if not run.partial), default=0)
     clashes, last = _clashes(timeline), runs[-1]
     hidden = next((old for old, new in clashes if new is timeline[-1] and _hides(new, old)), None)
@@ -43,10 +43,11 @@ def series_of(runs: Sequence[RunReport], timeline: tuple[RunReport, ...]) -> Ser
         hidden=hidden,
         goes_back=_returns(versions) > 0,
         mixed=takes_turns or len(clashes) > 1,
+        doubled=len(clashes) > 1,
     )
 
 
-def _spans(timeline: Sequence[RunReport]) -> dict[str, tuple[int, int]]:
+def case_spans(timeline: Sequence[RunReport]) -> dict[str, tuple[int, int]]:
     """By key, the first run that has the case and the one after the last. The newest run's cases come first."""
     starts: dict[str, int] = {}
     ends: dict[str, int] = {}

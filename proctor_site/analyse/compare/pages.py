@@ -50,6 +50,7 @@ class Addresses:
             replace(
                 event,
                 since=self.run(event.since),
+                confirmed_at=self.run(event.confirmed_at),
                 latest=self.run(event.latest),
                 timeline=timeline if event.timeline is series.timeline else self.runs(event.timeline),
                 cases=tuple(replace(case, latest=self.run(case.latest)) for case in event.cases),

@@ -1,13 +1,19 @@
 """Cases that broke, were fixed, or took another format."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
-from operator import attrgetter
+from math import log
 
-from proctor_site.analyse.events.chances import LEAST_CHANGE, Counts
-from proctor_site.analyse.events.shifts import Moved, Shift, Weighed, attempts_to_settle, find_shifts
-from proctor_site.analyse.events.tracks import Course, Track, share, total
+from proctor_site.analyse.events.case_states import CONFIRMED, hazard
+from proctor_site.analyse.events.chances import Counts
+from proctor_site.analyse.events.joint_changes import TOGETHER
+from proctor_site.analyse.events.pooled_test import log_p_value
+from proctor_site.analyse.events.recoveries import Move
+from proctor_site.analyse.events.results import Results, results_of, share, total
+from proctor_site.analyse.events.shifts import Shift, ShiftFinder
+from proctor_site.analyse.events.slides import Slide, cases_that_slid, sides, slides
+from proctor_site.analyse.events.timelines import Budget, Timeline
 from proctor_site.analyse.runs.watched import BROKE, FIXED, FORMAT
 from proctor_site.model import addresses
 from proctor_site.model.answer_forms import answer_shape
@@ -18,39 +24,50 @@ from proctor_site.model.runs import Attempt, Case
 from proctor_site.model.watched import EventType
 
 _SHAPES: tuple[Shape, ...] = ("fenced", "structured", "prose")
-# Passing so many attempts in a row would be this unlikely if the case were still broken.
-_RECOVERED = 0.003
-# A fall (False) or a rise (True) that this many runs have not confirmed is left to the noise.
-_RUNS_IN_DOUBT = {False: 8, True: 3}
 
 
-def verdict_courses(track: Track) -> list[Course]:
-    return list(track.courses(track.series.cases, attrgetter("passed", "graded")))
+def verdict_events(finder: ShiftFinder) -> Iterator[Event]:
+    gradual = list(slides(finder))
+    absorbed = {shift for slide in gradual for shift in slide.shifts}
+    for slide in gradual:
+        yield _gradual_event(finder, slide)
+    for shift in _with_recoveries([each for each in finder.shifts if each not in absorbed], finder.shifts):
+        yield _event(finder, FIXED if shift.rose else BROKE, shift)
 
 
-def verdict_events(track: Track, weighed: Sequence[Weighed]) -> Iterator[Event]:
-    for (step, rose, _), moved in _by_moment(weighed).items():
-        yield _event(track, FIXED if rose else BROKE, step, moved)
-
-
-def format_events(track: Track, budget: float) -> Iterator[Event]:
+def format_events(timeline: Timeline, budgets: tuple[Budget, Budget]) -> Iterator[Event]:
     """The same analysis, with "has this shape" in the place of "passed"."""
-    shapes = {key: _shapes_in(history.stretch) for key, history in track.series.cases.items()}
+    shapes = _shapes_by_case(timeline)
     told: set[int] = set()
     for index, shape in enumerate(_SHAPES):
-        if keys := [key for key, found in shapes.items() if len({each[index] for each in found}) > 1]:
-            weighed = find_shifts(track, list(track.courses(keys, partial(_with_shape, index))), budget)
-            moments = {moment: moved for moment, moved in _by_moment(weighed).items() if moment[2]}
-            for (step, rose, _), moved in moments.items():
-                # An answer that stopped being JSON has usually become prose, and that is one change.
-                if shape != "prose" or step not in told:
-                    yield _event(track, FORMAT, step, moved, (shape, rose))
-            told |= {step for step, _, _ in moments if shape == "structured"}
+        if any(len({each[index] for each in found}) > 1 for found in shapes.values()):
+            finder = ShiftFinder(timeline, results_of(timeline, shapes, partial(_with_shape, index)), budgets, {})
+            finder.read()
+            shifts = _with_recoveries([each for each in finder.shifts if each.confirmed_at], finder.shifts)
+            # An answer that stopped being JSON has usually become prose, and that is one change.
+            for shift in (each for each in shifts if shape != "prose" or each.step not in told):
+                yield _event(finder, FORMAT, shift, (shape, shift.rose))
+            told |= {each.step for each in shifts if shape == "structured"}
 
 
-def _shapes_in(results: Sequence[Case | None]) -> set[tuple[bool, bool, bool]]:
-    distinct: dict[object, Attempt] = {a.form or a.output: a for case in results if case for a in case.attempts}
-    return {shape for attempt in distinct.values() if (shape := answer_shape(attempt))}
+def flaky_steps(finder: ShiftFinder) -> Iterator[tuple[int, str]]:
+    """Yields the runs of each stretch between changes in which a case failed more than once, and passed too."""
+    doubts = {move.state: move.at for shift in finder.shifts if not shift.confirmed_at for move in shift.moves}
+    for state in finder.states:
+        results = state.results
+        for start, end in pairwise([0, *state.cuts, doubts.get(state, state.seen), state.seen]):
+            counts = results.counts[start:end]
+            if min(sum(passed > 0 for passed, _ in counts), sum(passed < graded for passed, graded in counts)) > 1:
+                yield from ((step, results.key) for step in results.steps[start:end])
+
+
+def _shapes_by_case(timeline: Timeline) -> Mapping[str, set[tuple[bool, bool, bool]]]:
+    shapes = {}
+    for key, (start, end) in timeline.spans.items():
+        cases = filter(None, (run.cases.get(key) for run in timeline.runs[start:end]))
+        distinct: dict[object, Attempt] = {a.form or a.output: a for case in cases for a in case.attempts}
+        shapes[key] = {shape for attempt in distinct.values() if (shape := answer_shape(attempt))}
+    return shapes
 
 
 def _with_shape(index: int, case: Case) -> Counts:
@@ -58,68 +75,100 @@ def _with_shape(index: int, case: Case) -> Counts:
     return sum(found), len(found)
 
 
-def _by_moment(weighed: Sequence[Weighed]) -> dict[tuple[int, bool, bool], list[Moved]]:
-    """A doubt that later runs have overtaken was noise."""
-    moved = [(each, shift) for each in weighed for shift in each.shifts if shift.confirmed or _is_live(each, shift)]
-    return grouped(moved, lambda pair: (pair[1].step, pair[1].rose, pair[1].confirmed))
+def _with_recoveries(shifts: Sequence[Shift], everything: Sequence[Shift]) -> list[Shift]:
+    """Adds the end of each break as a rise of its own, and joins the rises that share a step."""
+    moves = [move for shift in everything if shift.confirmed_at for move in shift.moves]
+    rises = [each for each in shifts if each.rose and each.confirmed_at]
+    for move in (move for shift in shifts for move in shift.moves):
+        if move.seen_undone and move.undone_at:
+            state, at = move.state, move.state.results.position(move.undone_at)
+            again = min((each.at for each in moves if each.state is state and each.at > at), default=None)
+            rise = Move(state, move.at, at, state.results.between(move.at, at), True, end=again, undone_at=again)
+            rises.append(Shift(move.undone_at, True, move.seen_undone, [rise]))
+    joined = (
+        Shift(step, True, min(each.confirmed_at or 0 for each in same), [m for each in same for m in each.moves])
+        for step, same in grouped(rises, lambda shift: shift.step).items()
+    )
+    return [*(each for each in shifts if not (each.rose and each.confirmed_at)), *joined]
 
 
-def _is_live(weighed: Weighed, shift: Shift) -> bool:
-    latest = shift is weighed.shifts[-1] and len(weighed.course.steps) - shift.at <= _RUNS_IN_DOUBT[shift.rose]
-    return latest and _still_holds(weighed, shift)
-
-
-def _still_holds(weighed: Weighed, shift: Shift) -> bool:
-    return not weighed.course.ended and _undone_at(weighed, shift) is None
-
-
-def _undone_at(weighed: Weighed, shift: Shift) -> int | None:
-    """Where the case went back to how it was before the shift."""
-    # A rise is read as a fall in failures.
-    draws = [(graded - passed if shift.rose else passed, graded) for passed, graded in weighed.course.draws]
-    before = share(draws[weighed.stretch(shift.at)[0] : shift.at])
-    cuts = [shift.at, *(each.at for each in weighed.shifts if each.confirmed and each.at > shift.at), len(draws)]
-    for start, end in pairwise(cuts):
-        if start > shift.at and share(draws[start:end]) > before - LEAST_CHANGE:
-            return start
-        clean = end
-        while clean > start and draws[clean - 1][0] == draws[clean - 1][1]:
-            clean -= 1
-        passed, graded = total(draws[start:clean])
-        if clean > start and ((passed + 0.5) / (graded + 1)) ** total(draws[clean:end])[1] <= _RECOVERED:
-            return clean
-    return None
-
-
-def _event(
-    track: Track, kind: EventType, step: int, moved: Sequence[Moved], shape: tuple[Shape, bool] | None = None
-) -> Event:
-    cases = tuple(_case(track, *pair) for pair in moved)
-    confirmed = moved[0][1].confirmed
-    last_seen = max(each.course.steps[shift.at - 1] for each, shift in moved)
-    return track.event(
-        kind,
-        step,
-        last_seen,
-        confirmed,
+def _event(finder: ShiftFinder, event_type: EventType, shift: Shift, shape: tuple[Shape, bool] | None = None) -> Event:
+    timeline, order = finder.timeline, {state: index for index, state in enumerate(finder.states)}
+    # A case may be here by its graders' verdicts and by its reviews.
+    moves = {move.state.results.key: move for move in sorted(shift.moves, key=lambda move: order[move.state])}
+    cases = tuple(
+        _case(timeline, move.state.results, slice(move.start, move.at), slice(move.at, move.end), move.holds)
+        for move in moves.values()
+    )
+    return timeline.event(
+        event_type,
+        shift.step,
+        max(move.state.results.steps[move.at - 1] for move in shift.moves),
+        shift.confirmed_at,
         cases=cases,
         before=sum((case.before for case in cases), Ratio(0, 0)),
         after=sum((case.after for case in cases), Ratio(0, 0)),
         open=any(case.open for case in cases),
         reshaped=shape,
-        attempts_needed=None if confirmed else attempts_to_settle(moved, step in track.updates),
+        attempts_needed=None if shift.confirmed_at else _attempts_to_settle(finder, shift),
     )
 
 
-def _case(track: Track, weighed: Weighed, shift: Shift) -> EventCase:
-    course, (start, end) = weighed.course, weighed.stretch(shift.at)
-    latest = track.runs[course.steps[-1]].part_with(course.key)
+def _gradual_event(finder: ShiftFinder, slide: Slide) -> Event:
+    timeline, holds = finder.timeline, not slide.change.undone
+    first = min((each for each in slide.shifts if each.confirmed_at), key=lambda each: each.confirmed_at or 0)
+    slid = set(cases_that_slid(finder.results, slide))
+    cases = {r.key: _case(timeline, r, *sides(r, slide), holds) for r in finder.results if r in slid}
+    both = [(each, sides(each, slide)) for each in finder.results]
+    both = [(each, found) for each, found in both if all(side.start < side.stop for side in found)]
+    before, after = (Ratio(*total(total(r.counts[found[side]]) for r, found in both)) for side in (0, 1))
+    return timeline.event(
+        FIXED if slide.change.rose else BROKE,
+        slide.step,
+        slide.step - 1,
+        first.confirmed_at,
+        first.step,
+        gradual=True,
+        cases=tuple(cases.values()),
+        before=before,
+        after=after,
+        open=holds,
+    )
+
+
+def _case(timeline: Timeline, results: Results, before: slice, after: slice, holds: bool) -> EventCase:
+    key, newest = results.key, timeline.runs[-1]
+    latest = timeline.runs[results.steps[-1]].part_with(key)
+    case = latest.cases[key]
+    skipped = key not in newest.cases and any(
+        each.id == case.id or each.input == case.input for each in newest.run.skipped_cases
+    )
+    failing = (
+        step for step, (passed, n) in zip(results.steps[after], results.counts[after], strict=True) if passed < n
+    )
     return EventCase(
-        key=course.key,
-        id=latest.cases[course.key].id,
-        page=addresses.case_page(latest.run.suite, course.key),
-        before=Ratio(*total(course.counts[start : shift.at])),
-        after=Ratio(*total(course.counts[shift.at : min(end, _undone_at(weighed, shift) or end)])),
-        open=_still_holds(weighed, shift),
+        key=key,
+        id=case.id,
+        page=addresses.case_page(latest.run.suite, key),
+        before=Ratio(*total(results.counts[before])),
+        after=Ratio(*total(results.counts[after])),
+        open=holds and not results.edited and not skipped,
         latest=latest,
+        last_failure=timeline.runs[step].cases[key] if (step := max(failing, default=None)) else None,
     )
+
+
+def _attempts_to_settle(finder: ShiftFinder, shift: Shift) -> int | None:
+    """Returns how many more independent attempts like the latest would confirm it, if a modest number would."""
+    at_update = shift.step in finder.timeline.updates
+    prior = hazard(at_update)
+    for more in (1, 2, 3, 6, 12, 24, 48):
+        now = (move.state.table(move.at) for move in shift.moves[:20])
+        tables = [(before, total((after, (round(share(after) * more), more)))) for before, after in now]
+        factors = (m.state.factors(*table, finder.chances) for m, table in zip(shift.moves, tables, strict=False))
+        alone = all(each.moved[shift.rose] * prior / (1 + each.changed * prior) >= CONFIRMED for each in factors)
+        # With room for the noise of the other cases.
+        needed = TOGETHER / (5 if at_update else 5 * shift.step)
+        if alone or (tables[1:] and log_p_value(tables, shift.rose) < log(needed)):
+            return more
+    return None

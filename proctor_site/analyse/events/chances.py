@@ -1,8 +1,4 @@
-"""One case's chance of passing, as a hidden state that stays put except at rare moments.
-
-Every way in which the chance could have moved along a history is weighed at once (the forward-backward algorithm), so
-several changes, and a break that is later fixed, need no rules of their own.
-"""
+"""One case's unknown chance of passing, and the evidence that it moved between two stretches of runs."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -11,6 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 from math import exp, log, pi, sin
 from operator import mul
+from typing import NamedTuple
 
 # Passed and graded attempts.
 Counts = tuple[int, int]
@@ -53,30 +50,22 @@ def learn_chances(cases: Iterable[Counts]) -> Weights:
     return weights
 
 
-def moves(history: Sequence[Counts], hazards: Sequence[float], start: Weights) -> dict[bool, list[float]]:
-    """For each run, the probability that the chance rose (True) or fell (False) there by `LEAST_CHANGE` or more.
+class BayesFactors(NamedTuple):
+    """How much likelier the attempts are if the chance `changed` than if it did not.
 
-    A run's hazard is the probability of a change just before it, before any attempt has been seen.
+    `moved` has the part of that for a fall (False) and a rise (True) of `LEAST_CHANGE` or more.
     """
-    evidence = list(map(_likelihoods, history))
-    forward: list[list[float]] = [list(map(mul, start, evidence[0]))]
-    for fits, hazard in zip(evidence[1:-1], hazards[1:], strict=False):
-        stay = (1 - hazard) / sum(forward[-1])
-        states = zip(forward[-1], _AFTER_A_CHANGE, fits, strict=True)
-        forward.append([(old * stay + new * hazard) * fit for old, new, fit in states])
-    rises, falls = [0.0] * len(history), [0.0] * len(history)
-    later = evidence[-1]
-    for index in range(len(history) - 1, 0, -1):
-        earlier, hazard = forward[index - 1], hazards[index]
-        fresh = sum(map(mul, _AFTER_A_CHANGE, later))
-        changed, stayed = fresh * sum(earlier), sum(map(mul, earlier, later))
-        # Most runs speak against any change, and need no more work.
-        if changed > stayed:
-            landing, scale = list(map(mul, _AFTER_A_CHANGE, later)), hazard / (hazard * changed + (1 - hazard) * stayed)
-            rises[index], falls[index] = _above(landing, earlier) * scale, _above(earlier, landing) * scale
-        stay = (1 - hazard) / fresh
-        later = [(each * stay + hazard) * fit for each, fit in zip(later, evidence[index - 1], strict=True)]
-    return {True: rises, False: falls}
+
+    moved: tuple[float, float]
+    changed: float
+
+
+def bayes_factors(before: Counts, after: Counts, start: Weights) -> BayesFactors:
+    earlier = list(map(mul, start, _likelihoods(before)))
+    later = list(map(mul, _AFTER_A_CHANGE, _likelihoods(after)))
+    stayed = sum(map(mul, earlier, _likelihoods(after)))
+    moved = _above(earlier, later) / stayed, _above(later, earlier) / stayed
+    return BayesFactors(moved, sum(earlier) * sum(later) / stayed)
 
 
 def _above(high: Weights, low: Weights) -> float:

@@ -1,82 +1,95 @@
 """All events of a report, on one budget for false alarms."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime, timedelta
-from itertools import pairwise
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 
 from msgspec.structs import replace
 
-from proctor_site.analyse.compare.regressions import acceptance_of
-from proctor_site.analyse.events.case_events import format_events, verdict_courses, verdict_events
+from proctor_site.analyse.events.case_events import flaky_steps, format_events, verdict_events
+from proctor_site.analyse.events.closing import settled
 from proctor_site.analyse.events.figure_events import figure_events
-from proctor_site.analyse.events.shifts import Weighed, find_shifts
+from proctor_site.analyse.events.new_prompts import proven_falls
+from proctor_site.analyse.events.results import verdict_results
+from proctor_site.analyse.events.shifts import ShiftFinder
+from proctor_site.analyse.events.timelines import Budget, Timeline, timelines
 from proctor_site.analyse.events.tracks import Track
 from proctor_site.analyse.runs.watched import FIGURES
 from proctor_site.config.schema import GateConfig
-from proctor_site.config.selectors import selects
-from proctor_site.model.events import Event, EventCase
+from proctor_site.model.events import Event
+from proctor_site.model.figures import RunReport
+from proctor_site.model.groups import grouped
+from proctor_site.model.identity import digest
 
-RECENT = timedelta(days=14)
-# The thresholds suit a report with this many cases that vary. A larger one asks more of each.
-_VARYING_CASES = 100
+# The thresholds suit a report with this many cases that vary, and this many series. A larger one asks more of each.
+_VARYING_CASES, _SERIES = 100, 5
 
 
-def find_events(tracks: Sequence[Track], gate: GateConfig, newest: datetime | None) -> list[Track]:
+def find_events(tracks: Sequence[Track], gate: GateConfig, newest: datetime | None, now: datetime) -> list[Track]:
     """Returns the tracks with their events and flaky cases. `newest` is the start of the newest run of all."""
-    courses = {track: verdict_courses(track) for track in tracks}
+    results = {timeline: verdict_results(timeline) for track in tracks for timeline in timelines(track)}
     # A baseline's track repeats the cases of a series.
-    varying = sum(course.varies for track in tracks if not track.first_new for course in courses[track])
-    budget = min(1.0, _VARYING_CASES / max(varying, 1))
+    own = [timeline for timeline in results if timeline.runs and not timeline.track.first_new]
+    varying = (each.runs[r.varies_from] for each in own for r in results[each] if r.varies_from is not None)
+    firsts = (track.series.timeline[0] for track in dict.fromkeys(each.track for each in own))
+    budgets, proven = (_budget(varying, _VARYING_CASES), _budget(firsts, _SERIES)), proven_falls(results)
+
     found = []
-    for track in tracks:
-        weighed = find_shifts(track, courses.pop(track), budget)
-        events = [*verdict_events(track, weighed), *format_events(track, budget)]
-        if not track.series.mixed:
-            events += [event for figure in FIGURES for event in figure_events(track, figure)]
-        if track.series.hidden:
-            # The newest run may be another phone's, so it proves no recovery.
-            events = [each for each in events if each.kind != "fixed" or each.since is not track.runs[-1]]
-        if track.misdated:
-            # It may as well be the oldest run, so it brings no good news.
-            events = [each for each in events if each.event_type.worse is not False]
-        events.sort(key=lambda event: track.runs.index(event.since))
-        settled = tuple(_settled(each, track, gate, newest) for each in events)
-        series = replace(track.series, events=settled, flaky=_flaky_in(track, weighed))
+    for track, lines in grouped(list(results), lambda timeline: timeline.track).items():
+        events: list[Event] = []
+        flaky: dict[str, set[str]] = {}
+        for timeline in lines:
+            finder = ShiftFinder(timeline, results.pop(timeline), budgets, proven[timeline])
+            finder.read()
+            events += _to_report(timeline, [*verdict_events(finder), *_other_events(timeline, budgets)])
+            for step, key in flaky_steps(finder):
+                if timeline.runs[step] in timeline.own:
+                    flaky.setdefault(timeline.runs[step].id, set()).add(key)
+        order = {run: step for step, run in enumerate(track.series.timeline)}
+        events = sorted(_with_unique_ids(events, order), key=lambda event: order.get(event.since, 0))
+        series = replace(
+            track.series,
+            has_predecessor=track.predecessor is not None,
+            events=tuple(settled(each, track, gate, newest, now) for each in events),
+            flaky={run: frozenset(keys) for run, keys in flaky.items()},
+        )
         found.append(dataclasses.replace(track, series=series))
     return found
 
 
-def _settled(event: Event, track: Track, gate: GateConfig, newest: datetime | None) -> Event:
-    """Returns the event, closed if it has expired or was accepted."""
-    latest = max(filter(None, [newest, event.latest.when]), default=None)
-    recent = bool(track.first_new) or not (latest and event.since.when) or latest - event.since.when <= RECENT
-    if event.kind == "broke":
-        cases = tuple(_accepted(case, event, gate) for case in event.cases)
-        return replace(event, recent=recent, cases=cases, open=any(case.open for case in cases))
-    entries = (each for each in gate.accept if each.event == event.kind and selects(each, event.since.run))
-    why = next((each.why for each in entries), None)
-    return replace(event, recent=recent, accepted=why, open=event.open and recent and why is None)
+def _budget(arrivals: Iterable[RunReport], allowed: int) -> Budget:
+    """Counts only what had arrived by the time of a run, so that a growing report takes back nothing."""
+    times = sorted(run.when for run in arrivals if run.when)
+    return lambda run: allowed / max(allowed, bisect_right(times, run.when) if run.when else len(times))
 
 
-def _accepted(case: EventCase, event: Event, gate: GateConfig) -> EventCase:
-    entries = (acceptance_of(gate, run, case.latest, case.key) for run in (case.latest, event.since))
-    entry = next(filter(None, entries), None)
-    return replace(case, open=False, accepted=entry.why) if entry and case.open else case
+def _other_events(timeline: Timeline, budgets: tuple[Budget, Budget]) -> Iterator[Event]:
+    yield from format_events(timeline, budgets)
+    for figure in () if timeline.track.series.doubled else FIGURES:
+        yield from figure_events(timeline, figure, budgets[1])
 
 
-def _flaky_in(track: Track, weighed: Sequence[Weighed]) -> Mapping[str, frozenset[str]]:
-    keys: dict[int, set[str]] = {}
-    for each in weighed:
-        for step in _flaky_steps(each):
-            keys.setdefault(step, set()).add(each.course.key)
-    return {track.runs[step].id: frozenset(found) for step, found in keys.items()}
+def _to_report(timeline: Timeline, events: Iterable[Event]) -> Iterator[Event]:
+    track = timeline.track
+    for event in events:
+        if (event.confirmed_at if event.gradual else event.since) not in timeline.own:
+            continue
+        # A run with a wrong clock may as well be the oldest, and one that hides another may be another phone's.
+        doubtful = track.misdated or timeline.takes_turns or (track.series.hidden and event.since is event.latest)
+        if event.event_type.worse is False and doubtful:
+            continue
+        if track.predecessor and track.predecessor.living and event.since is track.series.timeline[0]:
+            # The two are alternatives, and the tables compare them. Only a clear loss is news.
+            yield from [replace(event, is_alternative=True)] if event.kind == "broke" and event.confirmed else []
+        else:
+            yield event
 
 
-def _flaky_steps(weighed: Weighed) -> Iterator[int]:
-    """The runs of each stretch between changes in which it failed more than once, and passed more than once."""
-    course = weighed.course
-    for start, end in pairwise([0, *(shift.at for shift in weighed.shifts), len(course.steps)]):
-        counts = course.counts[start:end]
-        if min(sum(passed > 0 for passed, _ in counts), sum(passed < graded for passed, graded in counts)) > 1:
-            yield from course.steps[start:end]
+def _with_unique_ids(events: Sequence[Event], order: dict[RunReport, int]) -> Iterator[Event]:
+    """Of two events of one kind that begin in one run, the first to be confirmed keeps the id."""
+    taken: Counter[str] = Counter()
+    for event in sorted(events, key=lambda each: order.get(each.confirmed_at or each.latest, 0) + (not each.confirmed)):
+        yield replace(event, id=digest([event.id, taken[event.id]], len(event.id))) if taken[event.id] else event
+        taken[event.id] += 1

@@ -1,89 +1,201 @@
-"""Steps in a figure that each run has once, such as its latency. The run is the unit: a whole night can be slow."""
+"""Changes in a figure that each run has once, such as its latency. The run is the unit: a whole night can be slow.
 
-from collections.abc import Collection, Iterator, Sequence
-from itertools import accumulate, pairwise
-from math import sqrt
-from statistics import fmean, median, median_low
-from typing import NamedTuple
+The runs are read in order, and each decision uses only the runs until then, so a later build never takes it back.
+"""
 
-# The t-value that confirms a step at an update, and elsewhere. Few runs raise both.
-_AT_UPDATE, _ELSEWHERE, _SUSPECTED = 3.7, 5.5, 3.5
-_RUNS_BEFORE, _RUNS_AFTER = 20, (1, 2, 3, 5, 10, 20)
-# The expected spread counts as this many runs' worth of evidence.
-_EXPECTED_RUNS = 3
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from itertools import groupby
+from math import log, sqrt
+from statistics import fmean
+
+from proctor_site.analyse.events.fits import Fit, best_fit, step_fit
+
+# The z-values that confirm a change at an update and elsewhere, and that make one suspected.
+_AT_UPDATE, _ELSEWHERE, _SUSPECTED = 2.4, 4.0, 2.7
+# In least steps: below these, a change is small at an update and elsewhere. From the last on, it is huge.
+_SMALL_AT_UPDATE, _SMALL, _HUGE = 1.3, 2, 5.5
+# A return to the old level must be twenty times as likely as no return.
+_RETURNED = log(20)
+# For how many runs a return is looked for, and a step may still turn out to be a slope.
+_RETURN_RUNS, _MAY_BE_GRADUAL = 10, 40
+_LONGEST_FIT = 180
+# No odd spell lasts this long, however few runs it has.
+_LONG_ENOUGH = timedelta(days=7)
 
 
-class Step(NamedTuple):
-    """The figure had one level from `start`, and another from `at` until `end`."""
+@dataclass(frozen=True, kw_only=True)
+class Levels:
+    """A figure's value in each run, on a scale where its noise is even.
 
-    start: int
+    By run, `spreads` has the expected standard deviation, and `budgets` the share of the usual allowance for false
+    alarms. A change must be `least` in size. Away from the `updates`, it must last `runs_to_hold` runs. A change is
+    for the worse if it has the sign of `worse`. `proven` has, by the run that proves it, the position of a step for
+    which there is evidence elsewhere.
+    """
+
+    values: Sequence[float]
+    times: Sequence[datetime | None]
+    spreads: Sequence[float]
+    budgets: Sequence[float]
+    updates: Collection[int]
+    least: float
+    runs_to_hold: int
+    worse: int
+    proven: Mapping[int, int] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Change:
+    """The figure left the level of the runs `before` at position `at`, which was `first_at` when it was confirmed.
+
+    It lasted until `end`, where another change began or it was `undone`. A suspected change has no `confirmed_at`.
+    """
+
+    before: list[int]
     at: int
-    end: int
-    confirmed: bool
+    fit: Fit
+    confirmed_at: int | None
+    first_at: int
+    gradual: bool = False
+    end: int | None = None
+    undone: bool = False
+
+    @property
+    def rose(self) -> bool:
+        return self.fit.size > 0
 
 
-def find_steps(values: Sequence[float], updates: Collection[int], spread: float, least: float) -> list[Step]:
-    """`spread` is the usual standard deviation between runs, and `least` the smallest step that matters."""
-    if len(values) < 2 or max(values) - min(values) < least:
-        return []
-    deviation, freedom = _deviation(values, updates, spread)
-    sums = [0.0, *accumulate(values)]
-
-    def candidates(start: int, end: int) -> Iterator[tuple[float, int]]:
-        """How far each position is past its threshold."""
-        for at in range(start + 1, end):
-            first = max(start, at - _RUNS_BEFORE)
-            old = (sums[at] - sums[first]) / (at - first)
-            threshold = (_AT_UPDATE if at in updates else _ELSEWHERE) * (1 + 1.5 / freedom)
-            for last in {min(at + length, end) for length in _RUNS_AFTER}:
-                size = (sums[last] - sums[at]) / (last - at) - old
-                t_value = abs(size) / deviation / sqrt(1 / (at - first) + 1 / (last - at))
-                # One odd night is no step, unless it is the first after an update and the last so far.
-                enough = min(at - first, last - at) > 1 or (at in updates and (last - at > 1 or last == len(values)))
-                if t_value >= threshold and enough and _mostly(values[first:at], values[at:last], size, least):
-                    yield t_value / threshold, at
-
-    cuts, waiting = [0, len(values)], [(0, len(values))]
-    while waiting:
-        start, end = waiting.pop()
-        if best := max(candidates(start, end), default=None):
-            cuts.append(best[1])
-            waiting += [(start, best[1]), (best[1], end)]
-    cuts.sort()
-    steps = [Step(*ends, confirmed=True) for ends in zip(cuts, cuts[1:], cuts[2:], strict=False)]
-    steps = [
-        step
-        for step in steps
-        if abs(median(values[step.at : step.end]) - median(values[step.start : step.at])) >= least
-    ]
-    return steps + _latest_doubt(values, cuts[-2], updates, deviation, least)
+def find_changes(levels: Levels) -> list[Change]:
+    """Returns the changes in order. Only the last can be a suspected one."""
+    changes: list[Change] = []
+    if not levels.values or (max(levels.values) - min(levels.values) < levels.least and not levels.proven):
+        return changes
+    # The positions since the last change. After a bad spell, they go on from those before it.
+    stretch = [0]
+    for now in range(1, len(levels.values)):
+        stretch.append(now)
+        if recovery := _undo(levels, changes, now):
+            stretch = recovery
+        last = changes[-1] if changes and not changes[-1].undone else None
+        if last and not last.gradual:
+            _see_whether_gradual(levels, last, now)
+        if change := _new_change(levels, stretch[-_LONGEST_FIT:]):
+            if last and last.gradual and last.rose is change.rose and not _is_sudden(levels, last, change):
+                stretch = stretch[-levels.runs_to_hold :]
+                continue
+            if last and change.confirmed_at is not None:
+                last.end = change.at
+            changes.append(change)
+            # A slope has no new level yet, other than that of its latest runs.
+            stretch = stretch[-levels.runs_to_hold :] if change.gradual else [at for at in stretch if at >= change.at]
+    return changes
 
 
-def _deviation(values: Sequence[float], updates: Collection[int], spread: float) -> tuple[float, int]:
-    """From the differences between neighbours, of which a step or an odd night spoils only one or two."""
-    gaps = [abs(after - before) for at, (before, after) in enumerate(pairwise(values), 1) if at not in updates]
-    widest = 4 * median_low([*gaps, spread, spread])
-    freedom = len(gaps) + _EXPECTED_RUNS
-    return sqrt((sum(min(gap, widest) ** 2 / 2 for gap in gaps) + _EXPECTED_RUNS * spread**2) / freedom), freedom
+def return_at(levels: Levels, fit: Fit, since: int, now: int) -> int | None:
+    """Returns the position from which the runs after `since` are more than halfway back from a change, if they are."""
+    # From a very large change, halfway would still be far out.
+    size = min(abs(fit.size), 2 * max(levels.least, 2 * fit.deviation))
+    sign, evidence, found = (1 if fit.size > 0 else -1), 0.0, []
+    for at in range(now, max(since, now - _RETURN_RUNS), -1):
+        own = (size / 2 - (levels.values[at] - fit.before) * sign) * size / fit.deviation**2
+        if at == now and own < 0:
+            return None
+        evidence += min(own, _RETURNED)
+        if (
+            evidence >= _RETURNED
+            and own > 0
+            and (at < now or at in levels.updates or now - since <= levels.runs_to_hold)
+        ):
+            found.append((evidence + _RETURNED * (at in levels.updates), at))
+    return max(found)[1] if found else None
 
 
-def _mostly(before: Sequence[float], after: Sequence[float], size: float, least: float) -> bool:
-    """Whether over half of the runs on each side show the step, and the first after it does."""
-    sign = 1 if size > 0 else -1
-    new, old = median_low([each * sign for each in after]), -median_low([-each * sign for each in before])
-    return new - old >= least and after[0] * sign > old
+def _undo(levels: Levels, changes: list[Change], now: int) -> list[int] | None:
+    """Closes the changes that are over. A recovery is a change too, and the new stretch after it is returned."""
+    for change in [each for each in changes if not each.undone]:
+        if (at := return_at(levels, change.fit, change.confirmed_at or 0, now)) is not None:
+            change.undone, change.end = True, change.end or at
+            if change.fit.size * levels.worse > 0 and changes[-1].at < at:
+                spell = list(range(changes[-1].at, at))
+                for later in changes[changes.index(change) :]:
+                    later.undone, later.end = True, later.end or at
+                fit = replace(change.fit, before=change.fit.before + change.fit.size, size=-change.fit.size)
+                changes.append(Change(spell, at, fit, now, at))
+                return [*change.before, *range(at, now + 1)]
+    return None
 
 
-def _latest_doubt(
-    values: Sequence[float], start: int, updates: Collection[int], deviation: float, least: float
-) -> list[Step]:
-    """The last few runs stand out, though not enough."""
-    end = len(values)
-    for at in range(max(start + 1, end - 3), end):
-        if at in updates or at == end - 1:
-            before, after = values[max(start, at - _RUNS_BEFORE) : at], values[at:]
-            size = fmean(after) - fmean(before)
-            stands_out = abs(size) >= _SUSPECTED * deviation * sqrt(1 / len(before) + 1 / len(after))
-            if stands_out and _mostly(before, after, size, least):
-                return [Step(start, at, end, confirmed=False)]
-    return []
+def _fit(levels: Levels, positions: Sequence[int]) -> Fit:
+    updates = {index for index, at in enumerate(positions) if at in levels.updates}
+    return best_fit([levels.values[at] for at in positions], updates, levels.spreads[positions[-1]])
+
+
+def _see_whether_gradual(levels: Levels, change: Change, now: int) -> None:
+    """The first part of a slope looks like a step."""
+    if now - change.at <= _MAY_BE_GRADUAL:
+        positions = [*change.before, *range(change.at, now + 1)]
+        fit = _fit(levels, positions)
+        if fit.gradual and (fit.size > 0) is change.rose:
+            change.gradual, change.at, change.before = True, positions[fit.at], positions[: fit.at]
+
+
+def _is_sudden(levels: Levels, slope: Change, change: Change) -> bool:
+    """Whether a change that goes on from a slope is a step of its own."""
+    return not change.gradual and change.at in levels.updates and abs(change.fit.size) > abs(slope.fit.size)
+
+
+def _new_change(levels: Levels, stretch: Sequence[int]) -> Change | None:
+    now, values = stretch[-1], [levels.values[at] for at in stretch]
+    if (at := levels.proven.get(now)) in stretch[1:]:
+        fit = step_fit(values, stretch.index(at), levels.spreads[now])
+        return Change(list(stretch[: fit.at]), stretch[fit.at], fit, now, stretch[fit.at])
+    is_last = now == len(levels.values) - 1
+    if len(stretch) < 2 or not (is_last or _is_worth_a_fit(levels, stretch, values)):
+        return None
+    fit = _fit(levels, stretch)
+    at, caution = stretch[fit.at], -log(levels.budgets[now])
+    if abs(fit.size) < levels.least or not fit.is_shown_by(values[-1]):
+        return None
+    caused = at in levels.updates and not fit.gradual
+    threshold = sqrt((_AT_UPDATE if caused else _ELSEWHERE) ** 2 + 3 * caution)
+    if _has_lasted(levels, stretch, fit, caused, caution) and fit.z_value >= threshold:
+        return Change(list(stretch[: fit.at]), at, fit, now, at, fit.gradual)
+    is_new = len(values) - fit.at < 2 * levels.runs_to_hold and all(map(fit.is_shown_by, values[fit.at :]))
+    if is_last and is_new and not fit.gradual and fit.z_value >= _SUSPECTED:
+        return Change(list(stretch[: fit.at]), at, fit, None, at)
+    return None
+
+
+def _has_lasted(levels: Levels, stretch: Sequence[int], fit: Fit, caused: bool, caution: float) -> bool:
+    """Whether a change has held for long enough not to be an odd spell. A larger report has more `caution`."""
+    shown = [fit.is_shown_by(levels.values[at]) for at in stretch]
+    steps, since = abs(fit.size) / levels.least, shown[fit.at :]
+    if fit.gradual:
+        return steps >= _SMALL and all(since[-levels.runs_to_hold :])
+    if not caused and fit.at < 2:
+        # It may be the first run that was odd.
+        return False
+    runs = 1 if caused else levels.runs_to_hold
+    if steps < (_SMALL_AT_UPDATE if caused else _SMALL):
+        runs = 3 * levels.runs_to_hold
+    if steps < _HUGE:
+        earlier_spells = (len(list(same)) for is_out, same in groupby(shown[: fit.at]) if is_out)
+        runs += round(1.25 * caution) + max(earlier_spells, default=0)
+    first, last = levels.times[stretch[fit.at]], levels.times[stretch[-1]]
+    if first and last and last - first >= _LONG_ENOUGH and len(since) < levels.runs_to_hold:
+        runs = len(since)
+    return sum(since) >= max(runs, 0.7 * len(since)) and all(since[-min(runs, levels.runs_to_hold) :])
+
+
+def _is_worth_a_fit(levels: Levels, stretch: Sequence[int], values: Sequence[float]) -> bool:
+    """A quick look, since most nights are like the others."""
+    for at in range(max(1, len(stretch) - 4 * levels.runs_to_hold), len(stretch)):
+        if stretch[at] in levels.updates and abs(fmean(values[at:]) - fmean(values[:at][-20:])) >= levels.least:
+            return True
+    first, last = levels.times[stretch[-2]], levels.times[stretch[-1]]
+    runs = 2 if first and last and last - first >= _LONG_ENOUGH / levels.runs_to_hold else levels.runs_to_hold
+    earlier, latest = values[:-runs], values[-runs:]
+    means = (fmean(part) for part in (earlier[:20], earlier[-20:]) if part)
+    return any(max(min(latest) - mean, mean - max(latest)) > levels.least * 0.8 for mean in means)

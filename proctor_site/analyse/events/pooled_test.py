@@ -26,8 +26,13 @@ def log_p_value(tables: Iterable[Table], rose: bool) -> float:
     return min(0.0, *sums)
 
 
-@lru_cache(maxsize=1 << 14)
-def _terms(table: Table, rose: bool) -> list[float]:
+def fisher_p_value(table: Table, rose: bool) -> float:
+    """Returns how often chance would move one case so far."""
+    return _outcomes(table, rose)[1]
+
+
+def _outcomes(table: Table, rose: bool) -> tuple[list[tuple[float, float]], float]:
+    """Returns each way to deal the passes, as its log-probability and its p-value, and then the p-value of this one."""
     (hits_before, before), (hits_after, after) = ((passed if rose else n - passed, n) for passed, n in table)
     hits = hits_before + hits_after
     tail, outcomes, seen = 0.0, [], 0.0
@@ -36,6 +41,12 @@ def _terms(table: Table, rose: bool) -> list[float]:
         tail += exp(chance)
         outcomes.append((chance, tail))
         seen = tail if dealt == hits_after else seen
+    return outcomes, seen
+
+
+@lru_cache(maxsize=1 << 14)
+def _terms(table: Table, rose: bool) -> list[float]:
+    outcomes, seen = _outcomes(table, rose)
     terms = []
     for cut_off in _CUT_OFFS:
         surprises = [(chance, _surprise(tail, cut_off)) for chance, tail in outcomes]

@@ -1,231 +1,249 @@
-"""The moments at which the cases of one track changed: each case alone, and then many together."""
+"""The moments at which the cases of one timeline changed.
+
+The runs are read in order, and each decision uses only the runs until then. So a build confirms whatever the build of
+the night before did, in the same run. Cases are confirmed in three ways:
+
+- the pass rate has changed by more than it does from night to night, and they are the cases behind that;
+- a few have clearly changed while the others stayed as they were, which no bad night does;
+- one has changed by its own history.
+
+With no recorded cause, one run is never enough, unless there is only one other to compare it with.
+"""
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from math import comb, exp, log, log1p
 
-from proctor_site.analyse.events.chances import Counts, Weights, learn_chances, moves
-from proctor_site.analyse.events.pooled_test import Table, log_p_value
-from proctor_site.analyse.events.tracks import Course, Track, share, total
+from proctor_site.analyse.events.case_states import CONFIRMED, RUNS_IN_DOUBT, CaseState, Landmarks, hazard
+from proctor_site.analyse.events.chances import Weights, learn_chances
+from proctor_site.analyse.events.fits import Fit, step_fit
+from proctor_site.analyse.events.joint_changes import DOUBTFUL, TOGETHER, Moment
+from proctor_site.analyse.events.levels import Change, find_changes, return_at
+from proctor_site.analyse.events.pass_rates import pass_rates
+from proctor_site.analyse.events.recoveries import Move
+from proctor_site.analyse.events.results import Results
+from proctor_site.analyse.events.timelines import Budget, Timeline
 
-# The chance that a given case changes at an update, and between any other two runs.
-_AT_UPDATE, _ELSEWHERE = 0.02, 0.0003
-_CONFIRMED, _SUSPECTED = 0.96, 0.6
-# The p-values at which many cases together are confirmed, and suspected. The second confirms a change in a model
-# that never varied by itself.
-_TOGETHER, _DOUBTFUL = 0.001, 0.02
-# In runs: how far a change's probability may be spread, and how much history is pooled on either side of it.
-_SPREAD, _POOLED = 10, 30
-
-
-@dataclass(frozen=True)
-class Shift:
-    """`at` is the position in the course of the first result after the change, and `step` its moment in the track."""
-
-    at: int
-    step: int
-    rose: bool
-    confirmed: bool
-    date_is_sure: bool = False
+# For how many runs an update, or a change of the pass rate, is searched for its cases.
+_AFTER_UPDATE, _AFTER_CHANGE = 5, 10
+# A partial change that can be sought on any night gets many tries at chance, and needs this probability.
+_BEYOND_DOUBT = 0.997
+# Below this p-value, the other cases lean the same way, as on a bad night.
+_LEANING = 0.3
+# The pass rate and the cases may date one change this many runs apart.
+_SAME_MOMENT = 3
+# From this z-value on, a shift shows in the pass rate, whose return then ends it.
+_VISIBLE = 2.4
 
 
 @dataclass(eq=False)
-class Weighed:
-    """A course that varies, with the probabilities of a rise and a fall at each of its runs."""
+class Shift:
+    """Some cases rose or fell at a `step`. A suspected shift has no `confirmed_at`.
 
-    course: Course
-    hazards: list[float]
-    start: Weights
-    moves: dict[bool, list[float]]
-    shifts: list[Shift] = field(default_factory=list)
+    `fit` is what it did to the pass rate, and `change` the change of the pass rate that confirmed it.
+    """
 
-    def stretch(self, at: int, shifts: Sequence[Shift] | None = None) -> tuple[int, int]:
-        """From the confirmed shift before a position to the one after it."""
-        cuts = [each.at for each in (self.shifts if shifts is None else shifts) if each.confirmed]
-        earlier, later = (cut for cut in cuts if cut < at), (cut for cut in cuts if cut > at)
-        return max(earlier, default=0), min(later, default=len(self.course.steps))
+    step: int
+    rose: bool
+    confirmed_at: int | None
+    moves: list[Move] = field(default_factory=list)
+    fit: Fit | None = None
+    change: Change | None = None
 
-    def apart_from(self, at: int, rose: bool) -> list[Shift]:
-        """Its shifts, less one that may just as well have happened at this position."""
-        chances = self.moves[rose]
-        return [
-            each
-            for each in self.shifts
-            if each.at != at
-            and (
-                each.date_is_sure
-                or not (each.rose is rose and abs(each.at - at) <= _SPREAD and chances[at] > chances[each.at] / 500)
-            )
-        ]
+    @property
+    def holds(self) -> bool:
+        return any(move.holds for move in self.moves)
 
 
-Moved = tuple[Weighed, Shift]
+class ShiftFinder:
+    """Reads a timeline's results. `proven` has, by the step that proves it, the step of a fall shown elsewhere."""
+
+    def __init__(
+        self, timeline: Timeline, results: Sequence[Results], budgets: tuple[Budget, Budget], proven: Mapping[int, int]
+    ) -> None:
+        self.timeline, self.results, self.case_budget = timeline, results, budgets[0]
+        self.states = [CaseState(each) for each in results if each.varies_from is not None]
+        self.shifts: list[Shift] = []
+        self.rate_steps, self.rates = pass_rates(
+            timeline, results if self.states else [], lambda run: min(each(run) for each in budgets), proven
+        )
+        self.changes = [] if timeline.track.series.doubled else find_changes(self.rates)
+        self._updates = sorted(timeline.updates)
+        self.chances: Weights = learn_chances([])
+        self._cases = 1
+        self._noisy_from = self._first_noise()
+
+    def read(self) -> None:
+        by_step: dict[int, list[CaseState]] = {}
+        for state in self.states:
+            for step in state.results.steps:
+                by_step.setdefault(step, []).append(state)
+        learn_at = 0
+        for now in sorted(by_step):
+            if now >= learn_at:
+                learn_at = self._learn(now)
+            budget, landmarks = self.case_budget(self.timeline.runs[now]), self._landmarks(now)
+            for state in by_step[now]:
+                state.read_next(landmarks, self.chances, budget, noiseless=now <= self._noisy_from)
+            self._undo(now)
+            if not self.timeline.track.series.doubled:
+                self._confirm_by_pass_rate(now)
+                self._confirm_clear_cases(now, budget)
+            self._confirm_alone(by_step[now], now)
+        if by_step:
+            self._suspect(max(by_step))
+
+    def _learn(self, now: int) -> int:
+        """Learns how common each chance is from the latest runs before this one, and returns when to do so again."""
+        spans = ((each, each.position(now - 30), each.position(now)) for each in self.results)
+        counts = [each.between(start, end) for each, start, end in spans if start < end]
+        self.chances, self._cases = learn_chances(counts), max(len(counts), 1)
+        return min(2 * now, now + 30)
+
+    def _first_noise(self) -> int:
+        """Until this step, a model whose attempts are copies has given the same verdicts on the same setup."""
+        flips = (
+            step
+            for state in self.states
+            for step, (before, after) in zip(state.results.steps[1:], pairwise(state.results.draws), strict=True)
+            if before != after and step not in self.timeline.updates
+        )
+        copies = [*self.timeline.copies, False]
+        return min(copies.index(False) - 1, min(flips, default=len(copies))) if copies[0] else -1
+
+    def _landmarks(self, now: int) -> Landmarks:
+        changed: dict[bool, dict[int, float]] = {False: {}, True: {}}
+        for shift in self.shifts:
+            if shift.holds:
+                changed[shift.rose][shift.step] = len(shift.moves) / self._cases
+        return Landmarks(self._updates[: bisect_left(self._updates, now + 1)], changed)
+
+    def _allowance(self, step: int, budget: float) -> float:
+        """All the moments without an update share what one update gets."""
+        return budget if step in self.timeline.updates else budget / step
+
+    def _confirm_by_pass_rate(self, now: int) -> None:
+        for change in self.changes:
+            if change.confirmed_at is None or any(shift.change is change for shift in self.shifts):
+                continue
+            confirmed_at, step = self.rate_steps[change.confirmed_at], self.rate_steps[change.first_at]
+            if not confirmed_at <= now <= confirmed_at + _AFTER_CHANGE:
+                continue
+            near = (each for each in self.shifts if each.holds and abs(each.step - step) <= _SAME_MOMENT)
+            shift = next((each for each in near if each.rose is change.rose), None)
+            moment = Moment(self.states, shift.step if shift else step, change.rose)
+            proven = change.confirmed_at in self.rates.proven
+            if proven or (moment.is_beyond(TOGETHER) and moment.shows_in_the_latest_run()):
+                members = moment.members(self.chances, self._cases, 0.5 if proven else 0.03)
+                shift = self._add(members, moment.step, change.rose, now) or shift
+            if shift:
+                shift.change = change
+                shift.fit = change.fit
+
+    def _confirm_clear_cases(self, now: int, budget: float) -> None:
+        for moment in self._moments(now):
+            at_update = moment.step in self.timeline.updates
+            runs = 1 if now == moment.step and (at_update or now == 1) else 2
+            clear = {e for e in moment.clear_cases() if e.runs_showing(moment.positions[e], moment.rose) >= runs}
+            noiseless = at_update and now < self._noisy_from + (now == moment.step)
+            needed = (DOUBTFUL if noiseless else TOGETHER) * self._allowance(moment.step, budget)
+            others_stayed = len(clear) > 1 and not moment.is_beyond(DOUBTFUL if at_update else _LEANING, without=clear)
+            if others_stayed and moment.is_beyond(needed):
+                members = [each for each in moment.members(self.chances, self._cases) if each in clear]
+                self._add(members, moment.step, moment.rose, now)
+
+    def _confirm_alone(self, states: Iterable[CaseState], now: int) -> None:
+        for state in states:
+            if found := state.suspicion:
+                runs = state.seen - found.at
+                just_updated = found.step in self.timeline.updates and runs <= _AFTER_UPDATE
+                needed = CONFIRMED if just_updated or state.has_flipped(found.at, found.rose) else _BEYOND_DOUBT
+                lasted = (just_updated and runs == 1) or state.runs_showing(found.at, found.rose) > 1
+                if found.probability >= needed and lasted:
+                    self._add([state], found.step, found.rose, now)
+
+    def _moments(self, now: int, *more: tuple[int, bool]) -> Iterator[Moment]:
+        """The latest updates, and where several cases are suspected."""
+        suspected = Counter((each.suspicion.step, each.suspicion.rose) for each in self.states if each.suspicion)
+        updates = ((step, rose) for step in self._updates if 0 <= now - step < _AFTER_UPDATE for rose in (False, True))
+        for step, rose in sorted({*updates, *(key for key, number in suspected.items() if number > 1), *more}):
+            yield Moment(self.states, step, rose)
+
+    def _add(self, states: Sequence[CaseState], step: int, rose: bool, now: int) -> Shift | None:
+        """Confirms these cases, as part of the open shift at that step if there is one."""
+        if not states:
+            return None
+        shift = next((each for each in self.shifts if (each.step, each.rose) == (step, rose) and each.holds), None)
+        if not shift:
+            self.shifts.append(shift := Shift(step, rose, now))
+        for state in states:
+            move = _move(state, step, rose)
+            # Until it would not even be suspected, if it was that sure to begin with.
+            move.fades_below = min(1 / hazard(step in self.timeline.updates), move.factor(self.chances) / 5)
+            for earlier in (each for other in self.shifts for each in other.moves if each.state is state):
+                earlier.end = earlier.end or move.at
+                if earlier.holds and earlier.rose is not rose and earlier.is_back(state.table(move.at)[1]):
+                    earlier.undone_at = step
+            shift.moves.append(move)
+            state.cut(move.at)
+        at, seen = bisect_left(self.rate_steps, step), bisect_left(self.rate_steps, now + 1)
+        if shift.moves[1:] and not shift.change and 0 < at < seen:
+            fit = step_fit(self.rates.values[:seen], at, self.rates.spreads[seen - 1])
+            shift.fit = fit if (fit.size > 0) is rose and fit.z_value >= _VISIBLE else None
+        return shift
+
+    def _undo(self, now: int) -> None:
+        """A case is back by its own results, or with the pass rate unless its own results deny that."""
+        index = bisect_left(self.rate_steps, now)
+        for shift in reversed([each for each in self.shifts if each.holds]):
+            back = None
+            if shift.fit and self.rate_steps[index : index + 1] == [now]:
+                back = return_at(self.rates, shift.fit, bisect_left(self.rate_steps, shift.confirmed_at or 0), index)
+            for move in (each for each in shift.moves if each.holds):
+                results = move.state.results
+                if back is not None and move.may_be_back_at(results.position(self.rate_steps[back])):
+                    _undo_move(move, self.rate_steps[back], now)
+                elif (clean := move.clean_since()) is not None:
+                    _undo_move(move, results.steps[clean], now)
+                elif not shift.change and results.steps[move.state.seen - 1] == now and move.has_faded(self.chances):
+                    move.fade()
+            if sum(move.faded for move in shift.moves) * 2 > len(shift.moves):
+                # The rest were believed for their company, and must now stand alone.
+                for move in shift.moves:
+                    move.fades_below = 1 / hazard(shift.step in self.timeline.updates)
+
+    def _suspect(self, now: int) -> None:
+        """Adds what the latest run suggests, and no run has confirmed."""
+        suspects: dict[CaseState, tuple[int, bool]] = {}
+        doubts = [(self.rate_steps[each.at], each.rose) for each in self.changes if each.confirmed_at is None]
+        budget = self.case_budget(self.timeline.runs[now])
+        for moment in () if self.timeline.track.series.doubled else self._moments(now, *doubts):
+            if moment.is_beyond(DOUBTFUL * self._allowance(moment.step, budget)) and moment.shows_in_the_latest_run():
+                members = moment.members(self.chances, self._cases)
+                suspects |= dict.fromkeys(members, (moment.step, moment.rose))
+        for state in self.states:
+            if (found := state.suspicion) and state.seen - found.at <= RUNS_IN_DOUBT[found.rose]:
+                suspects.setdefault(state, (found.step, found.rose))
+        shifts: dict[tuple[int, bool], Shift] = {}
+        for state, (step, rose) in suspects.items():
+            if not state.results.edited:
+                shifts.setdefault((step, rose), Shift(step, rose, None)).moves.append(_move(state, step, rose))
+        self.shifts += shifts.values()
 
 
-def attempts_to_settle(moved: Sequence[Moved], at_update: bool) -> int | None:
-    """How many more independent attempts like the latest would confirm these shifts, if a modest number would."""
-    rose, runs = moved[0][1].rose, len(moved[0][0].hazards)
-    for more in (1, 2, 3, 6, 12, 24, 48):
-        alone, tables = [], []
-        for each, shift in moved[:20]:
-            draws = each.course.draws
-            draws = [*draws, (round(share(draws[shift.at :]) * more), more)]
-            chances = moves(draws, [*each.hazards, 0], each.start)[rose]
-            alone.append(sum(chances[max(0, shift.at - _SPREAD) : shift.at + _SPREAD]) >= _CONFIRMED)
-            tables.append((total(draws[each.stretch(shift.at)[0] : shift.at]), total(draws[shift.at :])))
-        # With room for the noise of the other cases.
-        if all(alone) or log_p_value(tables, rose) < log(_TOGETHER / (5 if at_update else 5 * runs)):
-            return more
-    return None
+def _move(state: CaseState, step: int, rose: bool) -> Move:
+    at = state.results.position(step)
+    return Move(state, state.start, at, state.table(at)[0], rose)
 
 
-def find_shifts(track: Track, courses: Sequence[Course], budget: float) -> list[Weighed]:
-    """`budget` is this track's share of the usual allowance for false alarms."""
-    if not (varying := [course for course in courses if course.varies]):
-        return []
-    updates = sorted(track.updates)
-    start = learn_chances(_longest_stretch(course, updates) for course in courses if course.steps)
-    weighed = []
-    for course in varying:
-        at_update = {bisect_left(course.steps, step) for step in updates}
-        hazards = [budget * (_AT_UPDATE if at in at_update else _ELSEWHERE) for at in range(len(course.steps))]
-        weighed.append(Weighed(course, hazards, start, moves(course.draws, hazards, start)))
-    # A change is put down to an update, or to the start of the new runs, rather than to the run before.
-    landmarks = [*updates, track.first_new] if track.first_new else updates
-    for rose in (False, True):
-        likely = Counter(s for e in weighed for s, p in zip(e.course.steps, e.moves[rose], strict=True) if p > 0.5)
-        for each in weighed:
-            each.shifts += _own_shifts(each, rose, landmarks, shared={step for step, n in likely.items() if n > 1})
-    # Until then, a model whose attempts are copies has given the same verdicts on the same setup.
-    noisy_from = min(_first_noise(course, track) for course in varying) if all(track.copies) else 0
-    if not track.series.mixed:
-        _add_joint_shifts(track, weighed, len(courses), budget, noiseless=noisy_from == len(track.runs))
-    for each in weighed:
-        each.shifts += _sudden_flip(each, noisy_from)
-        each.shifts.sort(key=lambda shift: shift.at)
-    return weighed
-
-
-def _longest_stretch(course: Course, updates: Sequence[int]) -> Counts:
-    cuts = [0, *(bisect_left(course.steps, step) for step in updates), len(course.steps)]
-    start, end = max(pairwise(cuts), key=lambda ends: ends[1] - ends[0])
-    return total(course.draws[start:end])
-
-
-def _own_shifts(weighed: Weighed, rose: bool, landmarks: Sequence[int], shared: Collection[int]) -> Iterator[Shift]:
-    """`shared` are the steps at which several cases probably moved, and where a failure is therefore no stray."""
-    left, opposite, steps = list(weighed.moves[rose]), weighed.moves[not rose], weighed.course.steps
-    marked = {at: step for step in landmarks if 0 < (at := bisect_left(steps, step)) < len(steps)}
-    while sum(left) >= _SUSPECTED:
-        peak = max(range(len(left)), key=left.__getitem__)
-        # The date is less sure than the change, so the runs around the likeliest one count towards it.
-        near = [peak, *_reach(opposite, range(peak - 1, 0, -1)), *_reach(opposite, range(peak + 1, len(left)))]
-        passed, graded = weighed.course.draws[peak]
-        if sure := steps[peak] in shared and left[peak] > 0.5:
-            at = peak
-        elif peak + 1 in marked and peak not in marked and (passed if rose else graded - passed) <= 1:
-            at = peak + 1
-        else:
-            likely = (at for at in near if at in marked and left[at] >= left[peak] / 20)
-            at = max(likely, key=left.__getitem__, default=peak)
-        probability = 0.0
-        for position in sorted(near, key=lambda position: abs(position - peak)):
-            if probability < 0.99:
-                probability, left[position] = probability + left[position], 0
-        if probability >= _SUSPECTED:
-            yield Shift(at, marked.get(at, steps[at]), rose, probability >= _CONFIRMED, sure and peak + 1 in marked)
-
-
-def _reach(opposite: Sequence[float], positions: range) -> Iterator[int]:
-    """Up to where the case probably moved the other way."""
-    crossed = 0.0
-    for position in positions[:_SPREAD]:
-        if (crossed := crossed + opposite[position]) > 0.5:
-            return
-        yield position
-
-
-def _add_joint_shifts(track: Track, weighed: Sequence[Weighed], cases: int, budget: float, noiseless: bool) -> None:
-    # Each moment's share of the allowance.
-    shares = dict.fromkeys(_suspicious_moments(weighed), budget / (len(track.runs) - 1))
-    shares |= {(step, rose): budget for step in track.updates for rose in (False, True)}
-    while shares:
-        tables = {moment: _tables(track, weighed, *moment) for moment in shares}
-        p_values = {m: exp(log_p_value(tables[m].values(), m[1])) / allowed for m, allowed in shares.items()}
-        step, rose = best = min(p_values, key=p_values.__getitem__)
-        if p_values[best] > _DOUBTFUL:
-            return
-        confirmed = p_values[best] <= _TOGETHER or (noiseless and step in track.updates)
-        for each in _members(tables[best], step, rose, cases):
-            at = bisect_left(each.course.steps, step)
-            others = each.apart_from(at, rose)
-            if confirmed or not any(shift.confirmed for shift in each.shifts if shift not in others):
-                each.shifts = [*others, Shift(at, step, rose, confirmed)]
-        shares = {moment: shares[moment] for moment, p in p_values.items() if p <= _DOUBTFUL and moment != best}
-
-
-def _first_noise(course: Course, track: Track) -> int:
-    neighbours = zip(course.steps[1:], pairwise(course.draws), strict=True)
-    flips = (step for step, (before, after) in neighbours if before != after and step not in track.updates)
-    return next(flips, len(track.runs))
-
-
-def _suspicious_moments(weighed: Sequence[Weighed]) -> Iterator[tuple[int, bool]]:
-    """Where the cases' own evidence adds up most. Testing every run of a long history would be slow."""
-    for rose in (False, True):
-        sums: dict[int, float] = defaultdict(float)
-        for each in weighed:
-            for step, chance, hazard in zip(each.course.steps, each.moves[rose], each.hazards, strict=True):
-                if chance:
-                    sums[step] += log1p(0.1 * chance / hazard)
-        peaks = [step for step, value in [*sums.items()] if value >= max(3, sums[step - 1], sums[step + 1])]
-        yield from ((step, rose) for step in sorted(peaks, key=sums.__getitem__)[-8:])
-
-
-def _tables(track: Track, weighed: Sequence[Weighed], step: int, rose: bool) -> dict[Weighed, Table]:
-    next_update = min((each for each in track.updates if each > step), default=len(track.runs))
-    tables = {}
-    for each in weighed:
-        steps, draws = each.course.steps, each.course.draws
-        if 0 < (at := bisect_left(steps, step)) < (limit := bisect_left(steps, next_update)):
-            start, end = each.stretch(at, each.apart_from(at, rose))
-            tables[each] = total(draws[max(start, at - _POOLED) : at]), total(draws[at : min(end, limit, at + _POOLED)])
-    return tables
-
-
-def _members(tables: dict[Weighed, Table], step: int, rose: bool, cases: int) -> list[Weighed]:
-    """The cases that moved most, until the others look like chance, and any that is nearly sure to be with them."""
-
-    def bayes_factor(each: Weighed) -> float:
-        at = bisect_left(each.course.steps, step)
-        return each.moves[rose][at] / max(1 - each.moves[rose][at], 1e-9) / each.hazards[at]
-
-    moved = [each for each, (before, after) in tables.items() if (share([after]) - share([before])) * (rose - 0.5) > 0]
-    factors = {each: bayes_factor(each) for each in moved}
-    members: set[Weighed] = set()
-    for least in sorted(set(factors.values()), reverse=True):
-        if log_p_value((table for each, table in tables.items() if each not in members), rose) > log(0.03):
-            break
-        members = {each for each in moved if factors[each] >= least * 0.99}
-    return [each for each in moved if each in members or factors[each] * len(members) / cases >= 20]
-
-
-def _sudden_flip(weighed: Weighed, noisy_from: int) -> list[Shift]:
-    """A case that went from nearly always to never, or back, deserves another run even with little history."""
-    course = weighed.course
-    rose = course.counts[-1][0] > 0
-    at = len(course.counts)
-    while at and course.counts[at - 1][0] == course.counts[at - 1][1] * rose:
-        at -= 1
-    last_shift = max((each.at for each in weighed.shifts), default=0)
-    if not last_shift < at < len(course.counts):
-        return []
-    before, after = total(course.draws[last_shift:at]), total(course.draws[at:])
-    # One order in twenty, as with 3/3 and then 0/3. A lone attempt after the change is too little.
-    striking = (comb(before[1] + after[1], after[1]) >= 20 and after[1] > 1) or course.steps[at] <= noisy_from
-    if striking and abs(rose - share([before])) >= 0.95:
-        return [Shift(at, course.steps[at], rose, confirmed=False)]
-    return []
+def _undo_move(move: Move, step: int, now: int) -> None:
+    """After a break, the case takes up its earlier history again. After a rise, only a confirmed fall is a change."""
+    at = move.state.results.position(step)
+    move.undone_at, move.end = step, move.end or at
+    if not move.rose and move.state.splits_at(at):
+        move.seen_undone = now
+        move.state.cut(at, move.before)
+    elif not move.rose and move.state.start == at:
+        move.state.carried = move.before

@@ -14,14 +14,15 @@ Update = list[list[Event]]
 
 def importance(event: Event) -> tuple[bool, bool, int, float]:
     start = event.since.when.timestamp() if event.since.when else 0
-    return not event.open, not event.confirmed, event.event_type.rank, -start
+    return not event.open, not event.confirmed, event.event_type.precedence, -start
 
 
 def by_update(events: Sequence[Event], gated: Collection[str] = ()) -> list[Update]:
     """Returns the most important first. Events whose ids are `gated` share no group with the others."""
 
     def news(event: Event) -> tuple[object, ...]:
-        return event.event_type, event.certainty, event.reshaped, event.open, is_accepted(event), event.id in gated
+        what = event.event_type, event.reshaped, event.gradual, event.comes_and_goes, event.is_alternative
+        return *what, event.certainty, event.open, is_accepted(event), event.decision, event.id in gated
 
     updates: list[list[Event]] = []
     for event in sorted((part for each in events for part in _worth_telling(each)), key=importance):
@@ -33,8 +34,8 @@ def by_update(events: Sequence[Event], gated: Collection[str] = ()) -> list[Upda
 
 
 def _worth_telling(event: Event) -> Iterator[Event]:
-    if event.kind != "broke":
-        yield from [event] if event.recent else []
+    if event.kind != "broke" or event.gradual:
+        yield from [event] if event.recent or event.open or (event.gradual and is_accepted(event)) else []
         return
     still_broken = [case for case in event.cases if case.open]
     accepted = [case for case in event.cases if case.accepted is not None]

@@ -1,22 +1,17 @@
 """The entries of `[gate] accept` that would let a failure pass."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from proctor_site.analyse.compare.regressions import accepted_name
 from proctor_site.config.selectors import run_fields
+from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
 from proctor_site.model.report import Failure
 
 
-def accept_entries(failures: Sequence[Failure]) -> dict[str, list[str]]:
-    """Returns the entries for each event that fails the gate, by its id."""
-    entries: dict[str, list[str]] = {}
-    for each in failures:
-        if each.event:
-            whole = [as_toml({"event": each.event.kind, "run": each.event.since.id, "why": ""})]
-            entries.setdefault(each.event.id, []).extend(case_entries(each) or whole)
-    return entries
+def event_entry(event: Event) -> str:
+    return as_toml({"id": event.id, "why": ""})
 
 
 def case_entries(failure: Failure) -> tuple[str, ...]:

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from proctor_site import wording
-from proctor_site.analyse.events.tracks import is_fixed
+from proctor_site.analyse.events.timelines import is_fixed
 from proctor_site.analyse.events.updates import is_accepted
+from proctor_site.analyse.explain.outcomes import what_followed
 from proctor_site.analyse.explain.phrases import Part, describe_update, listed, out_of, say
 from proctor_site.analyse.explain.slices import in_events
 from proctor_site.model.answer_forms import answer_form
@@ -45,8 +46,8 @@ def change_statement(
     """
     first, title, when = events[0], _what_happened(events, scope), _when(events)
     certainty = "Confirmed" if first.confirmed else "Not confirmed"
-    ungated = ", not gated" if first.tone == "bad" and not accept else ""
-    slices, afterwards = in_events(events), _afterwards(events)
+    ungated = ", not gated" if first.open and first.confirmed and first.kind == "broke" and not accept else ""
+    slices, afterwards = in_events(events), what_followed(events)
     remedy = "" if first.confirmed else _remedy(events)
     detail = say(f"{certainty}{ungated} · ", "same update" if same_update else when, ".", slices)
     when = say(f"since {_dates(events)}, with the same update") if same_update else when
@@ -76,6 +77,12 @@ def _what_happened(events: Sequence[Event], scope: Scope) -> Sentence:
     first, whole = events[0], _whole_platforms(events, scope)
     places = _places(events, scope, whole)
     where, one = listed(places, 3), len(places) == 1 and not whole
+    if first.gradual and not first.figure:
+        levels = " to ".join(wording.percent(each.value) for each in _counts(events))
+        verb = "fell" if first.event_type.worse else "rose"
+        return say("The share of attempts that pass on ", where, f" {verb} gradually, from {levels}")
+    if is_odd_night(events):
+        return say("One odd night on ", where, f": {wording.count(len(_cases(events)), 'case')} did worse")
     if first.kind in ("broke", "fixed"):
         number = len(_cases(events))
         verb = "broke" if first.kind == "broke" else "was fixed" if number == 1 else "were fixed"
@@ -85,11 +92,19 @@ def _what_happened(events: Sequence[Event], scope: Scope) -> Sentence:
         return say(_capitalized(where), " ", _new_format(events, _SHAPES[first.reshaped], one))
     factors = sorted(max(each.values) / min(each.values) for each in events if each.values)
     times = " to ".join(dict.fromkeys(f"{factor:.1f}" for factor in (*factors[:1], *factors[-1:])))
-    words = first.event_type.title.format(
-        where="{where}", times=times, became="became" if first.confirmed else "may be"
-    )
+    became = "gradually became" if first.gradual else "became" if first.confirmed else "may be"
+    words = first.event_type.title.format(where="{where}", times=times, became=became)
     opening, _, ending = words.partition("{where}")
+    ending += ", gradually" if first.gradual and became not in words else ""
     return say(opening, where if opening else _capitalized(where), ending)
+
+
+def is_odd_night(events: Sequence[Event]) -> bool:
+    """Returns whether several cases did worse in the latest run alone, with nothing to explain it."""
+    return all(
+        each.kind == "broke" and not (each.confirmed or each.cause) and each.since is each.latest and each.cases[2:]
+        for each in events
+    )
 
 
 def _new_format(events: Sequence[Event], template: str, singular: bool) -> str:
@@ -108,7 +123,9 @@ def _capitalized(places: Sentence) -> Sentence:
 def _remedy(events: Sequence[Event]) -> str:
     needed = max((each.attempts_needed or 0 for each in events), default=0)
     if not events[0].cases:
-        return "one or two more runs will tell"
+        return "a few more runs will tell"
+    if is_odd_night(events):
+        return "the next run will tell whether it lasts"
     if not needed:
         return "it will take several more runs to tell"
     if is_fixed(events[0].latest.run.sampling):
@@ -173,14 +190,20 @@ def _evidence(events: Sequence[Event]) -> Sentence:
     first = events[0]
     if first.figure and first.values:
         return say(f" (median {wording.listed([*map(_values, events)], 3)} {first.figure.unit})")
-    before, after = (
-        sum(filter(None, side), Ratio(0, 0)) for side in zip(*((e.before, e.after) for e in events), strict=True)
-    )
+    before, after = _counts(events)
     if first.figure:
         return say(f" ({out_of(after)}, against {out_of(before)} before)")
     if first.reshaped:
         return say(f" in {wording.count(len(_cases(events)), 'case')} ({before} → {after} answers)")
+    if first.gradual:
+        clearest = say(", most clearly in ", listed(_case_links(events), 6)) if _cases(events) else ""
+        return say(f" ({before} → {after})", clearest)
     return say(": ", listed(_case_links(events), 6), f" ({before} → {after} attempts passed)")
+
+
+def _counts(events: Sequence[Event]) -> list[Ratio]:
+    sides = zip(*((each.before, each.after) for each in events), strict=True)
+    return [sum(filter(None, side), Ratio(0, 0)) for side in sides]
 
 
 def _values(event: Event) -> str:
@@ -194,21 +217,10 @@ def _dates(events: Sequence[Event]) -> str:
 
 def _when(events: Sequence[Event]) -> Sentence:
     first = events[0]
+    if first.gradual:
+        return say(f"over the runs since about {min(wording.day(each.since.run.started_at) for each in events)}")
     since = f"since {_dates(events)}" if first.since.run.started_at else "in an undated run"
     shared = [each for each in first.cause if all(each in event.cause for event in events)]
     others = wording.listed(list(dict.fromkeys(d.what for event in events for d in event.cause if d not in shared)))
     causes = [describe_update(shared), others and f"the {others} changed"]
     return say(since, f", when {' and '.join(filter(None, causes))}" if first.cause else ", with no update recorded")
-
-
-def _afterwards(events: Sequence[Event]) -> Sentence:
-    first = events[0]
-    reasons = [event.accepted for event in events] + [case.accepted for event in events for case in event.cases]
-    if accepted := [wording.shortened(why, 200).rstrip(".") for why in dict.fromkeys(reasons) if why is not None]:
-        why = f": {wording.listed([*filter(None, accepted)], 3)}" if any(accepted) else ""
-        return say(f" {'Some are' if first.open else 'This is'} accepted{why}.")
-    if first.kind == "broke" and not first.open:
-        return say(" That is over: the cases recovered, or were edited or removed.")
-    if first.kind == "broke" and (over := sum(not case.open for event in events for case in event.cases)):
-        return say(f" {over:,} of them no longer {'fails' if over == 1 else 'fail'}.")
-    return say(" That has since been undone.") if first.recent and not first.open else say()

@@ -39,7 +39,8 @@ def explain_gate(
     other_kinds = [kind for kind, found in {"plugin": inputs.faults, "require": missing}.items() if found]
     failing = _in("summary", headline.gated_changes(updates))
     failing += _in("remarks", headline.other_failures(failures, other_kinds))
-    ungated = _in("summary", headline.ungated_changes(updates))
+    ungated = _in("remarks", [*headline.unused_baseline(evidence), *headline.broken_again(evidence)])
+    ungated += _in("summary", headline.ungated_changes(updates))
     met = _in("remarks", [headline.conditions(runs, inputs.baseline, config)] if has_new_runs else [])
     # The first sentence is the verdict's reason.
     if not evaluated:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from proctor_site import wording
 from proctor_site.analyse.evidence import Evidence
-from proctor_site.analyse.explain.events import cause_in_brief
+from proctor_site.analyse.explain.events import cause_in_brief, is_odd_night
 from proctor_site.analyse.explain.phrases import run_in_full
 from proctor_site.config.schema import GateConfig
 from proctor_site.model.figures import RunReport
@@ -46,9 +46,35 @@ def other_failures(failures: Sequence[Failure], other_kinds: Sequence[str]) -> I
 def ungated_changes(updates: Sequence[Sequence[Statement]]) -> Iterator[str]:
     still_open = [[each for each in update if each.events[0].open and not each.gated] for update in updates]
     yield from _in_brief([[each for each in update if each.events[0].confirmed] for update in still_open])
-    events = (event for update in still_open for each in update for event in each.events)
-    if doubts := {c.page for e in events if e.kind == "broke" and not e.confirmed for c in e.cases if c.open}:
-        yield f"{wording.count(len(doubts), 'case')} may have broken, which more runs would tell."
+    doubts = [each for update in still_open for each in update if each.events[0].kind == "broke"]
+    odd = [each for each in doubts if is_odd_night(each.events)]
+    yield from (f"{each.title}, and the next run will tell whether that lasts." for each in odd[:1])
+    events = (event for each in doubts if each not in odd[:1] for event in each.events if not event.confirmed)
+    if cases := {case.page for event in events for case in event.cases if case.open}:
+        yield f"{wording.count(len(cases), 'case')} may have broken, which more runs would tell."
+
+
+def broken_again(evidence: Evidence) -> Iterator[str]:
+    """An entry for a case accepts every break of it, and the team may have meant only the first."""
+    breaks = [each for series in evidence.series for each in series.events if each.kind == "broke" and each.confirmed]
+    over = {
+        (each.series, case.key) for each in breaks for case in each.cases if not case.open and case.accepted is None
+    }
+    by_case = (each for each in breaks if each.accepted is None)
+    again = {c.page: c.id for e in by_case for c in e.cases if c.accepted is not None and (e.series, c.key) in over}
+    if again:
+        names = wording.listed([wording.shortened(each, 40) for each in again.values()], 3)
+        yield f"{wording.count(len(again), 'accepted case')} recovered and broke again: {names}."
+
+
+def unused_baseline(evidence: Evidence) -> Iterator[str]:
+    if evidence.off_baseline and not _uses_baseline(evidence):
+        names = wording.listed([str(run_in_full(run)) for run in evidence.off_baseline], 2)
+        yield f"The baseline was not used: it has nothing to compare with {names}."
+
+
+def _uses_baseline(evidence: Evidence) -> bool:
+    return any(each.kind == "baseline" for each in evidence.comparisons)
 
 
 def inherited_breaks(evidence: Evidence) -> Iterator[str]:
@@ -60,8 +86,8 @@ def inherited_breaks(evidence: Evidence) -> Iterator[str]:
 def _in_brief(updates: Sequence[Sequence[Statement]]) -> Iterator[str]:
     changes = [pair for update in updates for pair in enumerate(update)]
     for index, each in changes[:_MOST_EVENTS]:
-        cause = "at the same time" if index else cause_in_brief(each.events)
-        yield f"{each.title} {cause}{'' if each.gated or each.tone == 'good' else ' (not gated)'}."
+        cause = "" if each.events[0].gradual else " at the same time" if index else f" {cause_in_brief(each.events)}"
+        yield f"{each.title}{cause}{'' if each.gated or each.tone == 'good' else ' (not gated)'}."
     if rest := dict.fromkeys(each.events[0].event_type.plural for _, each in changes[_MOST_EVENTS:]):
         yield f"There are also {wording.listed(list(rest))}."
 
@@ -157,7 +183,7 @@ def unchecked(runs: Sequence[RunReport], evidence: Evidence) -> Iterator[str]:
     if doubled := [each for each in evidence.series if each.hidden or each.mixed]:
         names = [str(run_in_full(each.newest)) for each in doubled]
         yield f"Warning: {wording.listed(names, 2)} may be two phones of one model, and one can hide the other."
-    if unpaired := [run for run in evidence.unpaired if run.gated]:
+    if unpaired := [run for run in evidence.off_baseline if run.gated and _uses_baseline(evidence)]:
         yield f"{wording.count(len(unpaired), 'new run has', 'new runs have')} nothing to compare with in the baseline."
     changes = (change for each in evidence.leading.values() if each.other.current for change in each.changes)
     gone = {c.page: c.id for c in changes if c.change == "removed" and c.before and c.before.status is Status.FAILED}

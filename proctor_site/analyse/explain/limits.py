@@ -106,7 +106,7 @@ def _time(
     if unpaired:
         names = listed([run_in_full(run) for run in unpaired], 3)
         yield say("The baseline has no counterpart for ", names, ", so a regression there would not show.")
-    if not inputs.baseline and (new := sum(len(series.timeline) < 2 for series in all_series)):
+    if not inputs.baseline and (new := sum(not (s.timeline[1:] or s.has_predecessor) for s in all_series)):
         which = (
             "There is no history yet" if new == len(all_series) else f"{new} of {len(all_series)} series lack a history"
         )

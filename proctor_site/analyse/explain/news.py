@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from proctor_site import wording
-from proctor_site.analyse.events.finder import RECENT
+from proctor_site.analyse.events.closing import RECENT
 from proctor_site.analyse.events.updates import by_update
 from proctor_site.analyse.evidence import Evidence
-from proctor_site.analyse.explain.acceptance import accept_entries
+from proctor_site.analyse.explain.acceptance import event_entry
 from proctor_site.analyse.explain.events import Scope, change_statement
 from proctor_site.analyse.explain.phrases import case_links, describe_update, listed, run_in_full, run_link, say
 from proctor_site.analyse.runs.statistics import SIGNIFICANT
@@ -22,18 +22,18 @@ _EDITS = ("removed", "edited", "added")
 
 def changes(events: Sequence[Event], failures: Sequence[Failure], scope: Scope) -> list[list[Statement]]:
     """Returns a list for each update, with a statement for each thing that it changed."""
-    entries = accept_entries(failures)
+    gated = {each.event.id for each in failures if each.event}
     return [
         [
             change_statement(
                 same,
                 scope,
                 same_update=bool(index and same[0].cause),
-                accept=[entry for event in same if event.open for entry in entries.get(event.id, ())],
+                accept=[event_entry(event) for event in same if event.open and event.id in gated],
             )
             for index, same in enumerate(update)
         ]
-        for update in by_update(events, entries)
+        for update in by_update(events, gated)
     ]
 
 

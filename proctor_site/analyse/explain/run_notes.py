@@ -19,7 +19,9 @@ def run_notes(run: RunReport, all_events: Sequence[Event], comparison: Compariso
     if broken := {case.key for each in events if each.kind == "broke" for case in each.cases if case.open}:
         yield Note(f"{len(broken):,} broke", "bad")
     yield from (
-        Note(each.note, "warning") for each in sorted({e.event_type for e in events}, key=lambda t: t.rank) if each.note
+        Note(each.note, "warning")
+        for each in sorted({e.event_type for e in events}, key=lambda t: t.precedence)
+        if each.note
     )
     if figures.not_graded and figures.graded:
         yield Note(f"{figures.not_graded:,} not graded", "warning")

@@ -9,10 +9,10 @@ from proctor_site.model.grades import Ratio
 from proctor_site.model.runs import Case
 from proctor_site.model.watched import EventType, WatchedFigure
 
-BROKE = EventType(kind="broke", rank=0, worse=True, plural="more broken cases", fail_on="confirmed-regression")
-FIXED = EventType(kind="fixed", rank=4, worse=False, plural="fixed cases")
+BROKE = EventType(kind="broke", precedence=0, worse=True, plural="more broken cases", fail_on="confirmed-regression")
+FIXED = EventType(kind="fixed", precedence=4, worse=False, plural="fixed cases")
 FORMAT = EventType(
-    kind="format", rank=3, worse=None, plural="changes of format", fail_on="format-change", note="new format"
+    kind="format", precedence=3, worse=None, plural="changes of format", fail_on="format-change", note="new format"
 )
 
 
@@ -38,10 +38,12 @@ LATENCY = WatchedFigure(
     spread=0.1,
     least_step=log(1.2),
     least_amount=10,
+    # A warm phone can be slow for days.
+    runs_to_hold=5,
     unit="ms",
     rise=EventType(
         kind="slower",
-        rank=2,
+        precedence=2,
         worse=True,
         plural="slower runs",
         fail_on="slower",
@@ -49,7 +51,7 @@ LATENCY = WatchedFigure(
         title="{where} {became} {times} times slower",
     ),
     fall=EventType(
-        kind="faster", rank=5, worse=False, plural="faster runs", title="{where} {became} {times} times faster"
+        kind="faster", precedence=5, worse=False, plural="faster runs", title="{where} {became} {times} times faster"
     ),
 )
 FAILED_REQUESTS = WatchedFigure(
@@ -61,7 +63,11 @@ FAILED_REQUESTS = WatchedFigure(
     least_step=0.15,
     unit="requests failed",
     rise=EventType(
-        kind="unanswered", rank=1, worse=True, plural="more failed requests", title="More requests fail on {where}"
+        kind="unanswered",
+        precedence=1,
+        worse=True,
+        plural="more failed requests",
+        title="More requests fail on {where}",
     ),
     fall=None,
 )

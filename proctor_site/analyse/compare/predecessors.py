@@ -1,0 +1,60 @@
+"""Which series a new one follows: that of the phone or the prompt which it replaces."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from itertools import pairwise
+from typing import NamedTuple
+
+from proctor_site.model.comparisons import Series
+from proctor_site.model.figures import RunReport
+from proctor_site.model.groups import grouped
+from proctor_site.model.identity import source_of
+
+_ONE_SITTING, _RETIRED_AFTER = timedelta(hours=6), timedelta(days=8)
+_MOST_RUNS = 60
+
+
+class Predecessor(NamedTuple):
+    """The latest `runs` of another series before this one began. It is `living` if it goes on beside this one."""
+
+    runs: tuple[RunReport, ...]
+    living: bool
+
+
+class _Dates(NamedTuple):
+    """Runs that are less than a `sitting` apart were made together."""
+
+    series: Series
+    first: datetime
+    last: datetime
+    sitting: timedelta
+
+
+def predecessors(all_series: Sequence[Series]) -> dict[str, Predecessor]:
+    """Returns the predecessor of each series that has one, by its id."""
+    dated = filter(None, map(_dates, all_series))
+    found = {}
+    for family in grouped(dated, lambda each: (each.series.suite, source_of(each.series.newest.run)[:2])).values():
+        for new in family:
+            if older := [each for each in family if each.first < new.first - each.sitting]:
+                old = max(older, key=lambda each: _likeness(each, new, older))
+                runs = [run for run in old.series.timeline if run.when and run.when < new.first]
+                living = old.last >= max(new.first - old.sitting, new.last - _RETIRED_AFTER)
+                found[new.series.id] = Predecessor(tuple(runs[-_MOST_RUNS:]), living)
+    return found
+
+
+def _dates(series: Series) -> _Dates | None:
+    if not (times := [run.when for run in series.timeline if run.when]):
+        return None
+    gaps = sorted(later - earlier for earlier, later in pairwise(times))
+    return _Dates(series, times[0], times[-1], min(_ONE_SITTING, gaps[len(gaps) // 2] / 2) if gaps else _ONE_SITTING)
+
+
+def _likeness(old: _Dates, new: _Dates, older: Sequence[_Dates]) -> tuple[int, bool, datetime]:
+    """Best is one that differs in one way only, then one that has just stopped with no successor, then the newest."""
+    one, other = old.series.newest.run, new.series.newest.run
+    same = (one.prompt_version == other.prompt_version) + (one.environment.device == other.environment.device)
+    stopped = new.first - _RETIRED_AFTER < old.last < new.first - old.sitting
+    followed = any(old.last < each.first < new.first - each.sitting for each in older)
+    return same, stopped and not followed, old.first

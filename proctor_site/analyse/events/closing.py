@@ -1,0 +1,57 @@
+"""An event also closes when it has grown old, or when the config accepts it."""
+
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from proctor_site.analyse.compare.regressions import acceptance_of
+from proctor_site.analyse.events.tracks import Track
+from proctor_site.analyse.runs.reports import STALE_AFTER
+from proctor_site.config.schema import GateConfig
+from proctor_site.config.selectors import selects
+from proctor_site.model.events import Decision, Event, EventCase
+
+RECENT = timedelta(days=14)
+# However far apart its runs are, a series shows an event in this many.
+_RECENT_RUNS = 3
+
+
+def settled(event: Event, track: Track, gate: GateConfig, newest: datetime | None, now: datetime) -> Event:
+    """Returns the event, closed if it has expired or was accepted."""
+    event = replace(event, recent=bool(track.first_new) or _is_recent(event, newest))
+    if event.is_alternative and not event.recent:
+        return replace(event, open=False, cases=tuple(replace(each, open=False) for each in event.cases))
+    # A break, and whatever keeps getting worse, does not expire.
+    lasts = event.kind == "broke" or (event.gradual and event.event_type.worse)
+    if not (event.open and (event.recent or lasts)):
+        return replace(event, open=False)
+    entries = (
+        each
+        for each in gate.accept
+        if (each.id == event.id or each.event == event.kind) and selects(each, event.since.run)
+    )
+    decisions = [Decision(each.why, each.until, each.issue, each.has_run_out(now)) for each in entries]
+    event = replace(event, decision=min(decisions, key=lambda each: each.ran_out, default=None))
+    if event.decision and not event.decision.ran_out:
+        why = event.decision.why
+        cases = tuple(replace(each, open=False, accepted=why) if each.open else each for each in event.cases)
+        return replace(event, open=False, accepted=why, cases=cases if event.kind == "broke" else event.cases)
+    if event.kind != "broke" or not event.cases:
+        return event
+    cases = tuple(_accepted(case, event, gate) for case in event.cases)
+    return replace(event, cases=cases, open=any(case.open for case in cases))
+
+
+def _is_recent(event: Event, newest: datetime | None) -> bool:
+    """Counted from the run that confirmed it, or while it is suspected from the series' latest."""
+    start = event.confirmed_at or event.latest
+    if not (newest and start.when and event.latest.when):
+        return True
+    newest, is_watched = max(newest, event.latest.when), newest - event.latest.when <= STALE_AFTER
+    return newest - start.when <= RECENT or (is_watched and start in event.timeline[-_RECENT_RUNS:])
+
+
+def _accepted(case: EventCase, event: Event, gate: GateConfig) -> EventCase:
+    entries = (acceptance_of(gate, run, case.latest, case.key) for run in (case.latest, event.since))
+    entry = next(filter(None, entries), None)
+    return replace(case, open=False, accepted=entry.why) if entry and case.open else case

@@ -1,0 +1,73 @@
+"""A new prompt is one change, made on every variant, so the variants' evidence against it adds up."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import copysign, log, sqrt
+from typing import NamedTuple
+
+from proctor_site.analyse.events.fits import step_fit
+from proctor_site.analyse.events.joint_changes import DOUBTFUL, TOGETHER
+from proctor_site.analyse.events.pass_rates import pass_rates
+from proctor_site.analyse.events.pooled_test import Table, log_p_value
+from proctor_site.analyse.events.results import Results
+from proctor_site.analyse.events.timelines import Timeline
+from proctor_site.analyse.runs.setups import setup_differences
+from proctor_site.model.figures import PROMPT_TEXT
+from proctor_site.model.groups import grouped
+
+# The z-values that the variants need together, and that one needs to be named with the others.
+_ALL_VARIANTS, _ONE_VARIANT = 2.6, 1.3
+_MOST_RUNS, _RUNS_BEFORE = 3, 30
+
+
+class _Trial(NamedTuple):
+    """One variant's runs with a new prompt, from `step` to `now`. The `z_value` is positive for a fall."""
+
+    timeline: Timeline
+    step: int
+    now: int
+    tables: list[Table]
+    z_value: float
+
+
+def proven_falls(results: Mapping[Timeline, Sequence[Results]]) -> dict[Timeline, dict[int, int]]:
+    """Returns, for each timeline and by the step that proves it, the step at which a new prompt made it worse."""
+    proven: dict[Timeline, dict[int, int]] = {timeline: {} for timeline in results}
+    changes = (found for timeline in results for found in _prompt_changes(timeline))
+    for same in grouped(changes, lambda found: found[0]).values():
+        for runs in range(1, _MOST_RUNS + 1) if same[1:] else ():
+            trials = filter(None, (_trial(timeline, results[timeline], step, runs) for _, timeline, step in same))
+            # One that is plainly worse needs no help, and must not speak for the others.
+            unsure = [each for each in trials if log_p_value(each.tables, False) > log(TOGETHER) or each.z_value < 3]
+            if unsure[1:] and _fell_together(unsure):
+                for each in unsure:
+                    proven[each.timeline] |= {each.now: each.step} if each.z_value >= _ONE_VARIANT else {}
+                break
+    return proven
+
+
+def _prompt_changes(timeline: Timeline) -> Iterator[tuple[object, Timeline, int]]:
+    for step in sorted(timeline.updates):
+        last, run = timeline.runs[step - 1], timeline.runs[step]
+        prompts = tuple(each for each in setup_differences(last.run, run.run) if each.what in ("prompt", PROMPT_TEXT))
+        if prompts and run in timeline.own:
+            yield (run.run.suite, prompts, timeline.track.first_new > 0), timeline, step
+
+
+def _trial(timeline: Timeline, results: Sequence[Results], step: int, runs: int) -> _Trial | None:
+    steps, rates = pass_rates(timeline, results, lambda _: 1, {})
+    if step not in steps[1:]:
+        return None
+    at = steps.index(step)
+    seen = min(at + runs, len(steps))
+    tables = []
+    for each in results:
+        start, cut, end = map(each.position, (step - _RUNS_BEFORE, step, steps[seen - 1] + 1))
+        tables += [(each.between(start, cut), each.between(cut, end))] if start < cut < end else []
+    fit = step_fit(rates.values[:seen], at, rates.spreads[seen - 1])
+    return _Trial(timeline, step, steps[seen - 1], tables, copysign(fit.z_value, -fit.size))
+
+
+def _fell_together(trials: Sequence[_Trial]) -> bool:
+    """Both by the runs (Stouffer's sum) and by the cases."""
+    by_runs = sum(each.z_value for each in trials) / sqrt(len(trials)) >= _ALL_VARIANTS
+    return by_runs and log_p_value((table for each in trials for table in each.tables), False) <= log(DOUBTFUL)

@@ -1,0 +1,82 @@
+"""When a case that changed has gone back to how it was."""
+
+from dataclasses import dataclass
+from math import log
+
+from proctor_site.analyse.events.case_states import CaseState
+from proctor_site.analyse.events.chances import LEAST_CHANGE, Counts, Weights
+from proctor_site.analyse.events.results import share
+
+# Passing so many attempts in a row would be this unlikely if the case were still broken.
+_RECOVERED = 0.003
+
+
+@dataclass(eq=False)
+class Move:
+    """A case left the level `before` at position `at`. That level had begun at `start`, and the new one ends at `end`.
+
+    A move that is `undone_at` a step was seen to be so at the step `seen_undone`. One that `faded` is not borne out by
+    the runs since. That is when its Bayes factor has sunk below `fades_below`.
+    """
+
+    state: CaseState
+    start: int
+    at: int
+    before: Counts
+    rose: bool
+    fades_below: float = 0
+    end: int | None = None
+    undone_at: int | None = None
+    seen_undone: int | None = None
+    faded: bool = False
+
+    @property
+    def holds(self) -> bool:
+        return self.undone_at is None and not self.faded
+
+    def as_a_fall(self, counts: Counts) -> Counts:
+        """A rise is read as a fall in failures."""
+        return (counts[1] - counts[0], counts[1]) if self.rose else counts
+
+    def is_back(self, counts: Counts) -> bool:
+        return share(self.as_a_fall(counts)) > share(self.as_a_fall(self.before)) - LEAST_CHANGE
+
+    def clean_since(self) -> int | None:
+        """Returns the position from which it has passed every attempt, if that is too many to be luck."""
+        results, seen = self.state.results, self.state.seen
+        clean, floor = seen, max(self.at, self.state.start)
+        while clean > floor and share(self.as_a_fall(results.draws[clean - 1])) == 1:
+            clean -= 1
+        if not floor < clean < seen:
+            return None
+        chance = _smoothed(self.as_a_fall(results.between(floor, clean)))
+        return clean if chance ** results.between(clean, seen)[1] <= _RECOVERED else None
+
+    def factor(self, start: Weights) -> float:
+        """Returns how much likelier the results until now are with this move than without."""
+        since = self.state.results.between(self.at, self.end or self.state.seen)
+        return self.state.factors(self.before, since, start).moved[self.rose]
+
+    def has_faded(self, start: Weights) -> bool:
+        return self.factor(start) < self.fades_below
+
+    def fade(self) -> None:
+        """The case takes up its earlier history again."""
+        self.faded = True
+        if self.state.start == self.at:
+            own = self.state.results.between(self.start, self.at)
+            self.state.start, self.state.carried = self.start, (self.before[0] - own[0], self.before[1] - own[1])
+            self.state.cuts.pop()
+
+    def may_be_back_at(self, position: int) -> bool:
+        """Returns whether it has results from there on, and they do not speak clearly against a recovery."""
+        results, seen = self.state.results, self.state.seen
+        if not max(self.at, self.state.start) < position < seen:
+            return False
+        old, new = (_smoothed(self.as_a_fall(each)) for each in (self.before, results.between(self.at, position)))
+        passed, graded = self.as_a_fall(results.between(position, seen))
+        return passed * log(new / old) + (graded - passed) * log((1 - new) / (1 - old)) < log(10)
+
+
+def _smoothed(counts: Counts) -> float:
+    return (counts[0] + 0.5) / (counts[1] + 1)

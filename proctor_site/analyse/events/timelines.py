@@ -1,0 +1,131 @@
+"""The runs that are read in order to find events. A phone that switches between versions has a timeline for each."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, groupby, pairwise
+from typing import Any
+
+from proctor_site.analyse.compare.history import case_spans
+from proctor_site.analyse.events.tracks import Track
+from proctor_site.analyse.runs.setups import hides_its_model, setup_differences
+from proctor_site.model.events import Event
+from proctor_site.model.figures import RunReport
+from proctor_site.model.groups import grouped
+from proctor_site.model.identity import digest
+from proctor_site.model.runs import Sampling
+from proctor_site.model.watched import EventType
+
+# A model and an OS.
+Version = tuple[str, str]
+# A run's share of the usual allowance for false alarms.
+Budget = Callable[[RunReport], float]
+
+# How many runs of an earlier version make a rollback, and the least once the other has come back before.
+_ROLLED_BACK, _GONE_FOR_GOOD = 3, 7
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """Some of a track's runs, oldest first. A step is an index into `runs`.
+
+    Only events that start in its `own` runs are reported. It `takes_turns` if it leaves out another version's.
+    """
+
+    track: Track
+    runs: tuple[RunReport, ...]
+    own: frozenset[RunReport]
+    takes_turns: bool = False
+
+    @cached_property
+    def spans(self) -> dict[str, tuple[int, int]]:
+        return case_spans(self.runs)
+
+    @cached_property
+    def updates(self) -> frozenset[int]:
+        """The runs with a new setup. One that graded nothing passes its update on to the next."""
+        telling = [(step, each.run) for step, each in enumerate(self.runs) if each.figures.graded]
+        changed = {step: run for (_, last), (step, run) in pairwise(telling) if setup_differences(last, run)}
+        if not self.track.series.doubled:
+            return frozenset(changed)
+        firsts = {(run.environment, run.sampling): step for step, run in reversed(telling)}
+        return frozenset(changed.keys() & firsts.values())
+
+    @cached_property
+    def copies(self) -> list[bool]:
+        """By run, whether its attempts at one case say no more than one would. Those of two phones as one are so."""
+        return [self.track.series.doubled or is_fixed(each.run.sampling) for each in self.runs]
+
+    def event(
+        self,
+        event_type: EventType,
+        step: int,
+        step_before: int,
+        confirmed_at: int | None,
+        first_step: int | None = None,
+        **details: Any,
+    ) -> Event:
+        """`first_step` is the date that it had when it was confirmed, from which its id is made."""
+        series, since = self.track.series, self.runs[step]
+        # A model that was downloading on the night of an update does not tell its version, so the next run does.
+        telling = next((run for run in self.runs[step:] if not hides_its_model(run.run)), since)
+        cause = setup_differences(self.runs[min(step_before, step - 1)].run, telling.run)
+        return Event(
+            id=digest([series.id, event_type.kind, details.get("reshaped"), self.runs[first_step or step].id], 10),
+            event_type=event_type,
+            suite=series.suite,
+            series=series.id,
+            since=since,
+            confirmed_at=None if confirmed_at is None else self.runs[confirmed_at],
+            latest=series.timeline[-1],
+            cause=() if details.get("gradual") else cause,
+            timeline=self.runs,
+            comes_and_goes=self.takes_turns,
+            **details,
+        )
+
+
+def is_fixed(sampling: Sampling) -> bool:
+    return sampling.temperature == 0 or sampling.seed is not None
+
+
+def timelines(track: Track) -> list[Timeline]:
+    own = track.series.timeline
+    runs = (*track.predecessor.runs, *own) if track.predecessor else own
+    if track.series.doubled or not track.series.goes_back:
+        return [Timeline(track, runs, frozenset(own))]
+    blocks, before = _blocks(own), runs[: len(runs) - len(own)]
+    by_runs = grouped(dict(blocks), lambda version: tuple(_runs_for(version, blocks)))
+    return [
+        Timeline(
+            track,
+            (*before, *kept),
+            frozenset(run for version, block in blocks if version in versions for run in block),
+            takes_turns=len(kept) < len(own),
+        )
+        for kept, versions in by_runs.items()
+    ]
+
+
+def _blocks(runs: Sequence[RunReport]) -> list[tuple[Version, list[RunReport]]]:
+    """Each version in turn, with its runs. A run that does not tell its version has that of the run before."""
+    recorded = ((run.run.environment.model, run.run.environment.os) for run in runs)
+    versions = accumulate(recorded, lambda last, now: (now[0] or last[0], now[1] or last[1]))
+    pairs = groupby(zip(versions, runs, strict=True), lambda pair: pair[0])
+    return [(version, [run for _, run in same]) for version, same in pairs]
+
+
+def _runs_for(version: Version, blocks: Sequence[tuple[Version, list[RunReport]]]) -> Iterator[RunReport]:
+    """Once a phone has changed to a version, short visits to an earlier one say nothing about it."""
+    earlier: set[Version] = set()
+    has_begun, away, patience = False, 0, _ROLLED_BACK
+    for index, (current, runs) in enumerate(blocks):
+        if current == version:
+            patience = max(patience, _GONE_FOR_GOOD, 2 * away) if has_begun else patience
+            has_begun, away = index > 0, 0
+        elif has_begun:
+            away += len(runs)
+        else:
+            earlier.add(current)
+        if not (has_begun and current in earlier and len(runs) < patience):
+            yield from runs

@@ -1,0 +1,51 @@
+"""What has become of an event since it began, in words."""
+
+from collections.abc import Iterator, Sequence
+
+from proctor_site import wording
+from proctor_site.analyse.explain.phrases import Part, say
+from proctor_site.model.events import Event
+from proctor_site.model.sentences import Sentence, Span
+
+
+def what_followed(events: Sequence[Event]) -> Sentence:
+    """Returns sentences to follow those that tell the events, or nothing."""
+    return say(*(say(" ", each) for each in (*_state(events), *_decision(events))))
+
+
+def _state(events: Sequence[Event]) -> Iterator[str]:
+    first, cases = events[0], [case for event in events for case in event.cases]
+    if first.is_alternative:
+        yield "That is against a prompt or phone that still runs beside it."
+    elif not first.open and not _reasons(events):
+        if first.kind == "broke":
+            yield "That is over: the cases recovered, or were edited or skipped."
+        elif first.recent:
+            yield "That has since been undone."
+    if not first.open:
+        return
+    if first.comes_and_goes:
+        yield "It belongs to this version, and the phone has also run an earlier one since."
+    if first.kind == "broke":
+        if over := sum(not case.open and case.accepted is None for case in cases):
+            yield f"{over:,} of them no longer {'fails' if over == 1 else 'fail'}."
+        if gone := sum(c.open and c.key not in e.latest.cases for e in events for c in e.cases):
+            yield f"The latest run lacks {gone:,} of them."
+            yield "A case stays broken until it passes, is skipped or is accepted."
+
+
+def _reasons(events: Sequence[Event]) -> list[str]:
+    reasons = [event.accepted for event in events] + [case.accepted for event in events for case in event.cases]
+    return [wording.shortened(why, 200).rstrip(".") for why in dict.fromkeys(reasons) if why is not None]
+
+
+def _decision(events: Sequence[Event]) -> Iterator[Part]:
+    first, decision = events[0], events[0].decision
+    if reasons := _reasons(events):
+        until = f" until {decision.until}" if decision and decision.until and not decision.ran_out else ""
+        why = f": {wording.listed([*filter(None, reasons)], 3)}" if any(reasons) else ""
+        yield f"{'Some are' if first.open else 'This is'} accepted{until}{why}."
+    if decision and decision.ran_out:
+        yield f"Its acceptance ran out after {decision.until}."
+    if decision and decision.issue:
+        yield say("See ", Span(wording.shortened(decision.issue, 100), url=decision.issue), ".")
