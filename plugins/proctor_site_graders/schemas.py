@@ -36,26 +36,26 @@ class Schema:
         self._address = urljoin(path.absolute().as_uri(), root.id() or "").partition("#")[0]
         registry: Registry[Any] = Registry(retrieve=cache(self._retrieve))  # type: ignore[call-arg]
         registry = registry.with_resource(self._address, root).crawl()
-        self._check_references(contents, registry.resolver(self._address))
-        self._validator = self._dialect({"$ref": self._address}, registry=registry)
+        self._check_references(root.contents, registry.resolver(self._address))
+        self._validator = self._dialect({"$ref": self._address}, registry=registry, format_checker=self._patterns)
 
     def problems(self, value: object) -> list[str]:
         """The first few ways in which a result of `parse_json` does not fit."""
         try:
-            with self._patterns.in_use():
-                errors = islice(self._validator.iter_errors(_exact(value)), _MAX_PROBLEMS)
-                return [_in_words(error) for error in errors]
+            self._patterns.match_keys(value)
+            errors = islice(self._validator.iter_errors(_exact(value)), _MAX_PROBLEMS)
+            return [_in_words(error) for error in errors]
         except ArithmeticError:
             return ["A number is too large to check"]
 
     def _resource(self, contents: Any, path: Path) -> Resource[Any]:
         dialect = validator_for(contents, default=self._dialect)
-        checker = self._patterns.format_checker(dialect.FORMAT_CHECKER)
+        checker = self._patterns.schema_checker(dialect.FORMAT_CHECKER)
         try:
             dialect.check_schema(contents, format_checker=checker)  # type: ignore[call-arg]
         except SchemaError as error:
             raise ProctorError(f"{path}: not a valid JSON Schema. {_in_words(error)}.") from error
-        return Resource.from_contents(contents, self._specification)
+        return Resource.from_contents(self._patterns.rewritten(contents), self._specification)
 
     def _retrieve(self, address: str) -> Resource[Any]:
         # An `$id` gives the schema a web address, under which the files beside it are then sought.

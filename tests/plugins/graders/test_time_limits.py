@@ -64,6 +64,33 @@ def test_a_schema_may_use_unicode_properties(tmp_path, closed_by):
     assert statuses == [Status.PASSED, Status.FAILED, Status.FAILED]
 
 
+@pytest.mark.parametrize(
+    ("schema", "passing", "failing", "rationale"),
+    [
+        ({"format": "email", "pattern": "^a"}, "a", "b", "'b' does not match '^a'"),
+        ({"pattern": "^a", "format": "email"}, 1, "b", "'b' does not match '^a'"),
+        ({"not": {"pattern": "^a"}}, "b", "a", "'a' should not be valid under {'pattern': '^a'}"),
+        ({"pattern": "^a"}, "a", "b" * 500, "the value breaks `pattern`"),
+        ({"const": {"pattern": "a"}}, {"pattern": "a"}, {"format": "a"}, "{'pattern': 'a'} was expected"),
+        ({"properties": {"enum": {"pattern": r"\p{L}"}}}, {"enum": "é"}, {"enum": "1"}, "enum: '1' does not match"),
+        ({"$ref": "#/x/y", "x": {"y": {"pattern": r"\p{L}"}}}, "é", "1", "'1' does not match"),
+        ({"patternProperties": {"a": {"minimum": 1}, "b": {"maximum": 2}}}, {"ab": 1}, {"ab": 0}, "ab: 0 is less"),
+        ({"patternProperties": {"a": {"const": 1}}, "items": {"$ref": "#/patternProperties/a"}}, [1], [2], "[0]: 1"),
+        (
+            {"patternProperties": {r"^a\.": True, "^$": True}, "additionalProperties": False},
+            {"a.": 1, "": 1},
+            {"a.": 1, "ab": 1},
+            r"'ab' does not match any of the regexes: '^$', '^a\\.'",
+        ),
+    ],
+)
+def test_timing_changes_neither_verdicts_nor_rationales(tmp_path, schema, passing, failing, rationale):
+    grader = schema_grader(tmp_path, schema)
+    grades = [grader(make_answer(json.dumps(each))) for each in (passing, failing, passing)]
+    assert [each.status for each in grades] == [Status.PASSED, Status.FAILED, Status.PASSED]
+    assert grades[1].rationale.startswith(rationale)
+
+
 def test_a_schemas_bad_pattern_is_an_error_at_once(tmp_path):
     (tmp_path / "main.json").write_text('{"pattern": "("}')
     with pytest.raises(ProctorError, match="not a valid JSON Schema"):
