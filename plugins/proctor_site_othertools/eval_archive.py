@@ -1,19 +1,25 @@
 """An .eval is a zip of an Inspect log's parts."""
 
+import sys
 import zlib
-from copy import copy
 from io import BytesIO
 from pathlib import Path
+from shutil import copyfileobj
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
-
-import zstandard
 
 from proctor_site import InvalidFile, SourceFile
 from proctor_site_othertools.documents import AGAIN, documents_in
 
+if sys.version_info >= (3, 14):
+    import zipfile
+
+    from compression.zstd import ZstdError
+else:
+    from backports.zstd import ZstdError, zipfile
+
+# zipfile reads one Zstandard frame of a member. Inspect starts a second only after 200 MiB, so stay below that.
 MAX_UNPACKED_BYTES = 100_000_000
-_ZIP_ZSTANDARD = 93
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_ZSTANDARD)
 # A run that was killed has only the second.
 _HEADERS = ("header.json", "_journal/start.json")
 
@@ -21,7 +27,7 @@ _HEADERS = ("header.json", "_journal/start.json")
 def log_in(data: bytes) -> dict[str, Any]:
     """The log as Inspect would write it in JSON."""
     try:
-        with ZipFile(BytesIO(data)) as archive:
+        with zipfile.ZipFile(BytesIO(data)) as archive:
             # A retried sample is written again under its name, and the last one counts.
             members = {each.filename: each for each in archive.infolist()}
             header = next((members[name] for name in _HEADERS if name in members), None)
@@ -35,31 +41,17 @@ def log_in(data: bytes) -> dict[str, Any]:
                 )
             return _part(archive, header) | {"samples": [_part(archive, each) for each in samples]}
     # zipfile raises the last three for an encrypted member, an unknown version and an offset outside the file.
-    except (BadZipFile, zstandard.ZstdError, zlib.error, EOFError, RuntimeError, OverflowError, ValueError) as error:
+    except (zipfile.BadZipFile, ZstdError, zlib.error, EOFError, RuntimeError, OverflowError, ValueError) as error:
         raise InvalidFile(f"it is cut off or damaged, and cannot be unzipped. {AGAIN}") from error
 
 
-def _part(archive: ZipFile, member: ZipInfo) -> dict[str, Any]:
-    data = _unpacked(archive, member)
+def _part(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> dict[str, Any]:
+    if member.compress_type not in _METHODS:
+        raise InvalidFile(f"it is compressed by zip method {member.compress_type}, which Inspect never uses. {AGAIN}")
+    with archive.open(member) as stream:
+        # In small steps, because zipfile may unpack all that it has read before it stops at the declared size.
+        copyfileobj(stream, unpacked := BytesIO(), 4096)
     try:
-        return documents_in(SourceFile(Path(member.filename), data=data).text())[0]
+        return documents_in(SourceFile(Path(member.filename), data=unpacked.getvalue()).text())[0]
     except InvalidFile as error:
         raise InvalidFile(f"in '{member.filename}': {error}") from error
-
-
-def _unpacked(archive: ZipFile, member: ZipInfo) -> bytes:
-    """No more than the member declares is unpacked, whatever it holds."""
-    if member.compress_type in (ZIP_STORED, ZIP_DEFLATED):
-        with archive.open(member) as stream:
-            return stream.read(member.file_size)
-    if member.compress_type != _ZIP_ZSTANDARD:
-        raise InvalidFile(f"it is compressed by zip method {member.compress_type}, which Inspect never uses. {AGAIN}")
-    # zipfile knows Zstandard only from Python 3.14, and only one frame of it, so it is asked for the packed bytes.
-    packed = copy(member)
-    packed.compress_type, packed.file_size = ZIP_STORED, member.compress_size
-    del packed.CRC
-    with archive.open(packed) as stream:
-        data = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True).read(member.file_size)
-    if zlib.crc32(data) != member.CRC:
-        raise BadZipFile("wrong checksum")
-    return data

@@ -1,19 +1,15 @@
 """Small files in each tool's format. Their answers are made up."""
 
 import json
-import zlib
 from functools import cache
 from io import BytesIO
 from pathlib import Path
-from struct import pack_into
-from zipfile import ZipFile
-
-import zstandard
 
 from proctor_site import SourceFile, Status
 from proctor_site.config.schema import Config
 from proctor_site.plugin_host.manager import load_plugins
 from proctor_site.read.readers import make_readers, read_file
+from proctor_site_othertools.eval_archive import zipfile
 
 
 @cache
@@ -109,15 +105,11 @@ def inspect_log(*samples, status="success", planned=None, **task):
 
 
 def eval_archive(members, declared=None):
-    """A zip of Zstandard members in two frames each, which zipfile cannot write. `declared` overrides their size."""
-    stream, contents = BytesIO(), [json.dumps(value).encode() for _, value in members]
-    with ZipFile(stream, "w") as archive:
-        for (name, _), data in zip(members, contents, strict=True):
-            archive.writestr(name, zstandard.compress(data[:9]) + zstandard.compress(data[9:]))
-    packed, entry = bytearray(stream.getvalue()), 0
-    for data in contents:
-        entry = packed.index(b"PK\x01\x02", entry + 1)
-        pack_into("<H", packed, entry + 10, 93)
-        pack_into("<I", packed, entry + 16, zlib.crc32(data))
-        pack_into("<I", packed, entry + 24, declared or len(data))
-    return bytes(packed)
+    """A zip of Zstandard members. `declared` overrides their size."""
+    stream = BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_ZSTANDARD) as archive:
+        for name, value in members:
+            archive.writestr(name, json.dumps(value))
+        for member in archive.infolist():
+            member.file_size = declared or member.file_size
+    return stream.getvalue()
