@@ -2,7 +2,6 @@
 
 import os
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,23 +24,17 @@ def exchange(first: Path, second: Path) -> bool:
 @contextmanager
 def one_build_at_a_time(site: Path) -> Iterator[None]:
     """Waits for other builds. The system drops the lock when its process dies, so none is ever left stale."""
+    from filelock import lock_descriptor
+
+    # Locking the parent folder itself leaves no file behind, but Windows cannot open a folder.
     if sys.platform == "win32":
-        import msvcrt
-
         descriptor = os.open(site.with_name(f".{site.name}.lock"), os.O_CREAT | os.O_RDWR)
-        while True:
-            with suppress(PermissionError, BlockingIOError):
-                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-                break
-            time.sleep(0.1)
     else:
-        import fcntl
-
-        # The parent folder itself is locked, which leaves no file behind. Some network file systems refuse.
         descriptor = os.open(site.parent, os.O_RDONLY)
-        with suppress(OSError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
     try:
+        # Some network file systems refuse.
+        with suppress(OSError):
+            lock_descriptor(descriptor)
         yield
     finally:
         os.close(descriptor)
