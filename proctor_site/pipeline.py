@@ -25,7 +25,7 @@ from proctor_site.model.inputs import Inputs
 from proctor_site.model.progress import Progress
 from proctor_site.model.report import Report, Site
 from proctor_site.model.request import Request
-from proctor_site.plugin_host.checks import make_checks, run_checks
+from proctor_site.plugin_host.checks import make_checks, run_checks, with_replaced_gates, without_replaced_gates
 from proctor_site.plugin_host.manager import load_plugins
 from proctor_site.plugin_host.protocols import Reader
 from proctor_site.plugin_host.registry import Registry
@@ -57,10 +57,12 @@ def run_pipeline(request: Request, config: Config, output: Path | None, progress
         inputs = grade(_amended(read, config, readers), plans, _cache(config, read_only=not output), progress)
         if earlier := _graded_as_in_the_baseline(read, inputs, request, config, progress):
             inputs = _with_earlier_prompts(inputs, earlier[0])
+            earlier = earlier[0], without_replaced_gates(earlier[1], checks)
         inputs = replace(inputs, warnings=(*inputs.warnings, *check_against_runs(config, inputs)))
         progress("Comparing", 0, 0)
         inputs, public_config = protect(inputs, config)
-        report = analyse(inputs, public_config, site, datetime.now(UTC), earlier)
+        report = analyse(inputs, without_replaced_gates(public_config, checks), site, datetime.now(UTC), earlier)
+        report = with_replaced_gates(report, public_config)
         report = with_checks(report, run_checks(checks, report), public_config.gate)
         sizes = write_site(report, renderers, output, progress) if output else {}
         return replace(report, warnings=(*report.warnings, *host_warnings(sizes)))

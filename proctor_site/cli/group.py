@@ -10,7 +10,7 @@ import click
 
 from proctor_site.cli.terminal import prepare_streams, print_error, print_line
 from proctor_site.errors import ProctorError, describe, suggest
-from proctor_site.plugin_host.commands import COMMANDS
+from proctor_site.plugin_host.commands import COMMANDS, RESERVED_COMMANDS
 
 UNUSABLE, INTERRUPTED = 2, 130
 
@@ -36,7 +36,8 @@ def _taking(command: click.Command, *options: click.Option) -> click.Command:
     return command
 
 
-def _from_plugins(ctx: click.Context, name: str, arguments: list[str]) -> click.Command:
+def _from_plugins(ctx: click.Context, name: str, arguments: list[str]) -> click.Command | None:
+    """Returns a plugin's command, or None if only a built-in one has that name."""
     from proctor_site.cli.options import config_option
     from proctor_site.config.file import load_config
     from proctor_site.plugin_host.manager import load_plugins
@@ -47,11 +48,13 @@ def _from_plugins(ctx: click.Context, name: str, arguments: list[str]) -> click.
     try:
         commands = load_plugins(load_config(given.params["config_file"])).commands
     except ProctorError as error:
-        raise ProctorError(f"'{name}' is not built in, and the plugins' commands cannot be loaded: {error}") from error
-    if name not in commands:
+        raise ProctorError(f"'{name}' may be a plugin's command, and the plugins cannot be loaded: {error}") from error
+    if name in commands:
+        return commands.find(name)[0]
+    if name not in COMMANDS:
         hint = "If a plugin file adds it, name the config with -c FILE."
         ctx.fail(f"No such command '{name}'. {suggest(name, [*COMMANDS, *commands])} {hint}")
-    return commands.find(name)[0]
+    return None
 
 
 class _Commands(click.Group):
@@ -67,9 +70,10 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, *rest = args
-        if name in COMMANDS or name.startswith("-") or ctx.resilient_parsing:
-            return super().resolve_command(ctx, args)
-        return name, _taking(_from_plugins(ctx, name, rest), _DEBUG, _CONFIG), rest
+        built_in = name in RESERVED_COMMANDS or name.startswith("-") or ctx.resilient_parsing
+        if not built_in and (command := _from_plugins(ctx, name, rest)):
+            return name, _taking(command, _DEBUG, _CONFIG), rest
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

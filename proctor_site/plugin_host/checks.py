@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 import msgspec
+from msgspec.structs import replace
 
 from proctor_site.config.file import check_name
 from proctor_site.config.schema import FAIL_ON, Config
@@ -25,13 +26,25 @@ def make_checks(config: Config, registry: Registry) -> Checks:
         name = check_name(use)
         if not name or options.pop("name", name) != name:
             raise ProctorError(f"check '{registered}': `name` must be text.")
-        if name in checks or name in FAIL_ON:
+        if name in checks:
             raise ProctorError(f"`fail_on` would have two things called '{name}'. Give the check name = \"...\".")
         configured = registry.checks.configure(registered, options, config.folder)
         if not callable(check := configured.make()):
             raise ProctorError(f"{configured}: its factory must return something to call with the report.")
         checks[name] = f"check '{name}' of {configured.origin}", check
     return checks
+
+
+def without_replaced_gates(config: Config, checks: Checks) -> Config:
+    """Returns the config for analysis. A built-in value of `fail_on` that is also a check's name means the check."""
+    kept = tuple(name for name in config.gate.fail_on if not (name in FAIL_ON and name in checks))
+    return replace(config, gate=replace(config.gate, fail_on=kept))
+
+
+def with_replaced_gates(report: Report, config: Config) -> Report:
+    """Returns the report with the whole of `fail_on` again, for the checks and the reader."""
+    gate, fail_on = report.gate, config.gate.fail_on
+    return replace(report, gate=replace(gate, fail_on=fail_on, could_fail=gate.could_fail or bool(fail_on)))
 
 
 def run_checks(checks: Checks, report: Report) -> list[CheckResult]:

@@ -13,6 +13,8 @@ COMMANDS = {
     "init": "Write a starter config, workflow or plugin.",
     "plugins": "List the installed plugins and their options.",
 }
+# These start before any plugin is loaded, so none can replace them. Never add a name: a plugin may have it already.
+RESERVED_COMMANDS = ("build", "check", "compare", "serve", "collect", "run", "review", "publish", "init", "plugins")
 
 
 def command_problem(name: str, command: object) -> str | None:
@@ -20,7 +22,7 @@ def command_problem(name: str, command: object) -> str | None:
 
     if not isinstance(command, click.Command):
         return "must be a click command: put @click.command() on the function"
-    if name in COMMANDS:
+    if name in RESERVED_COMMANDS:
         return "is a built-in command. Rename it"
     if name.split() != [name] or name.startswith("-"):
         return "cannot be typed as a command. Use one word"

@@ -90,9 +90,9 @@ def _check_hook_names(manager: pluggy.PluginManager, plugin: object) -> None:
         if marked is not None:
             if (hook := marked.get("specname") or name) not in HOOKS:
                 raise ProctorError(f"there is no hook '{hook}'. {suggest(hook, HOOKS)}")
-        elif name in HOOKS:
-            raise ProctorError(f"{name} needs the @hookimpl decorator (from proctor_site import hookimpl).")
         elif _resembles_a_hook(name) and callable(getattr(plugin, name)):
+            if name in HOOKS:
+                raise ProctorError(f"{name} needs the @hookimpl decorator (from proctor_site import hookimpl).")
             raise ProctorError(f"{name} is no hook, and has no @hookimpl decorator. {suggest(name, HOOKS)}")
 
 

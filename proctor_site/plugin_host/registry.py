@@ -66,10 +66,14 @@ class Catalogue(Generic[Thing]):
         return iter(self._entries)
 
     def add(self, name: str, thing: Thing, origin: Origin) -> None:
+        """A user's thing replaces a built-in one, so that a new built-in name breaks no plugin."""
         if name in self._entries:
-            raise ProctorError(
-                f"{self._entries[name][1]} and {origin} both register the {self.kind} '{name}'. Rename one of them."
-            )
+            # Taken out, so that the user's keeps its own place in the order.
+            _, earlier = self._entries.pop(name)
+            if origin.first_party or not earlier.first_party:
+                raise ProctorError(
+                    f"{earlier} and {origin} both register the {self.kind} '{name}'. Rename one of them."
+                )
         self._entries[name] = thing, origin
 
     def find(self, name: str) -> tuple[Thing, Origin]:

@@ -91,7 +91,6 @@ def test_checks_take_turns_and_those_that_gate_go_first(check):
         ("checks = ['mien']", (), "unknown check 'mien'. Did you mean 'mine'?"),
         ("checks = [{ use = 'mine', time = 2 }]", (), "Did you mean 'times'?"),
         ("checks = ['mine', 'mine']", (), "two things called 'mine'"),
-        ("checks = [{ use = 'mine', name = 'regression' }]", (), "two things called 'regression'"),
         ("checks = [{ use = 'mine', name = 3 }]", (), "`name` must be text"),
     ],
 )

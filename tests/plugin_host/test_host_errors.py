@@ -29,7 +29,6 @@ PLUGIN_FAULTS = {
     "no mapping": (IMPORTS + "@hookimpl\ndef proctor_graders():\n    return [dict]", "must return a mapping"),
     "no factory": (registering("graders", "x", "3"), "'x' must be a class or function"),
     "no theme": (registering("themes", "x", "'folder'"), "'x' must be a Theme"),
-    "taken name": (registering("graders", "regex", "dict"), "plugin 'graders' and plugin 'mine.py' both register"),
 }
 CONFIG_FAULTS = {
     'graders = ["maxWord"]': "unknown grader 'maxWord'. Did you mean 'maxWords'?",
