@@ -1,15 +1,15 @@
-"""Files stored with the release give what they gave then. More fields and more pages are no break."""
+"""Files stored with the first release give what they gave then. More fields and more pages are no break."""
 
-import json
 import shutil
 from pathlib import Path
 
 import pytest
 
 from proctor_site import build, run_suite
+from support.stored import cut_to, read_json
 
 STORED = Path(__file__).with_name("stored")
-EXPECTED = json.loads((STORED / "expected.json").read_text(encoding="utf-8"))
+EXPECTED = read_json(STORED / "expected.json")
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
@@ -18,21 +18,8 @@ def _stored(project):
     shutil.copytree(STORED, project, dirs_exist_ok=True, ignore=shutil.ignore_patterns("site"))
 
 
-def cut_to(expected, actual):
-    """`actual`, less the keys that `expected` lacks."""
-    if isinstance(expected, dict) and isinstance(actual, dict):
-        return {key: cut_to(expected[key], actual[key]) for key in expected if key in actual}
-    if isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
-        return list(map(cut_to, expected, actual))
-    return pytest.approx(actual) if isinstance(actual, float) else actual
-
-
 def assert_as_released(name, actual):
     assert cut_to(EXPECTED[name], actual) == EXPECTED[name]
-
-
-def read_json(path):
-    return json.loads(Path(path).read_text(encoding="utf-8"))
 
 
 def test_runs_a_sheet_a_config_and_a_plugin_give_the_same_figures_and_pages():
