@@ -13,8 +13,8 @@ from proctor_site.config.file import load_config
 from proctor_site.model.request import Request
 from proctor_site.pipeline import saved_answers
 from proctor_site.privacy.stage import protected_errors, protected_warnings
-from proctor_site.run.sheet_file import check_sheet_path, write_sheet
-from proctor_site.run.unreviewed import Choice, unreviewed
+from proctor_site.review.sheet_file import check_sheet_path, write_sheet
+from proctor_site.review.unreviewed import Selection, unreviewed
 
 _SELECTORS = {
     "prompt": "prompt version",
@@ -55,27 +55,27 @@ def command(
     """
     check_sheet_path(output)
     config, runs = load_config(config_file), {key: options.pop(key) for key in _SELECTORS}
-    choice = Choice(runs=runs, **options)
+    selection = Selection(runs=runs, **options)
     with progress_bar() as progress, protected_errors(config):
         inputs = saved_answers(
-            Request(paths=paths, skip_invalid=skip_invalid), config, progress, graded=choice.failures
+            Request(paths=paths, skip_invalid=skip_invalid), config, progress, graded=selection.failures
         )
-        found = unreviewed(inputs, config, choice)
+        found = unreviewed(inputs, config, selection)
     broken = (f"The {each.culprit} broke on {wording.count(each.count, 'answer')}." for each in inputs.faults)
     for warning in protected_warnings([*inputs.warnings, *map(str, inputs.skipped), *broken], config):
         print_warning(warning)
-    answers = wording.count(found.chosen, "distinct failed answer" if choice.failures else "distinct answer")
+    answers = wording.count(found.chosen, "distinct failed answer" if selection.failures else "distinct answer")
     if not found.rows:
         why = f"the chosen runs have {answers}" + (", and none lacks a review" if found.chosen else "")
         print_line(f"Nothing to review, so no file was written: {why}.")
         return
     write_sheet(output, found.rows)
-    if config.privacy.redact or config.withholds(choice.suite):
+    if config.privacy.redact or config.withholds(selection.suite):
         print_warning(f"{output} holds the text as recorded, which the report does not publish.")
     drawn = f", drawn from {found.waiting:,}" if len(found.rows) < found.waiting else ""
     done = f" Of {answers}, {found.chosen - found.waiting:,} had a review." if found.waiting < found.chosen else ""
     print_line(f"Wrote {output}: {wording.count(len(found.rows), 'answer')} to review{drawn}.{done}")
     folders = paths or tuple(config.folder / each for each in config.runs)
-    task = "Fill in the counts" if choice.facts else "Write pass or fail under `verdict`"
+    task = "Fill in the counts" if selection.facts else "Write pass or fail under `verdict`"
     is_read = any(output.resolve().is_relative_to(each.resolve()) for each in folders)
     print_line(f"{task}, {'' if is_read else 'put the sheet in the runs folder, '}and build again.")

@@ -15,13 +15,13 @@ from proctor_site.model.inputs import Inputs
 from proctor_site.model.metadata import FACT_COUNT, FACTS, fact_count, facts_of
 from proctor_site.model.reviews import answers_of, under_present_ids
 from proctor_site.model.runs import Case, Run
-from proctor_site.run.sheet_file import COUNTS
+from proctor_site.review.sheet_file import COUNTS
 
 _VERDICT_COLUMNS = ("verdict", "why")
 _COUNT_COLUMNS = (*COUNTS, "unsupported_answer_reason")
 
 
-class Choice(Struct, frozen=True, kw_only=True):
+class Selection(Struct, frozen=True, kw_only=True):
     """`runs` has the values that a run may have, by a selector's key."""
 
     suite: str
@@ -41,40 +41,40 @@ class Unreviewed(Struct, frozen=True):
     waiting: int
 
 
-def unreviewed(inputs: Inputs, config: Config, choice: Choice) -> Unreviewed:
-    runs = _runs(inputs, config, choice)
+def unreviewed(inputs: Inputs, config: Config, selection: Selection) -> Unreviewed:
+    runs = _runs(inputs, config, selection)
     # The newest run comes last, and has the last word on what is said of a case.
     answers = {
         found: (case, attempt.output or "")
         for run in runs
         for found, case, attempt in answers_of(run)
-        if not choice.failures or attempt.status is Status.FAILED
+        if not selection.failures or attempt.status is Status.FAILED
     }
-    if choice.facts and all(fact_count(case.metadata) is None for run in runs for case in run.cases):
+    if selection.facts and all(fact_count(case.metadata) is None for run in runs for case in run.cases):
         raise ProctorError(
-            f"no case of suite '{choice.suite}' has facts. List them in a `{FACTS}` column of a case file, "
-            f'one on each line, and name the file with cases = "cases.csv" under [suites.{choice.suite}].'
+            f"no case of suite '{selection.suite}' has facts. List them in a `{FACTS}` column of a case file, "
+            f'one on each line, and name the file with cases = "cases.csv" under [suites.{selection.suite}].'
         )
     reviews = under_present_ids(inputs.reviews, inputs.runs)
-    done = {each.answer_id for each in reviews if bool(each.ratios) == choice.facts}
+    done = {each.answer_id for each in reviews if bool(each.ratios) == selection.facts}
     waiting = [found for found in answers if found not in done]
-    drawn = sorted(waiting, key=lambda found: digest([choice.seed, found], 16))[: choice.sample]
+    drawn = sorted(waiting, key=lambda found: digest([selection.seed, found], 16))[: selection.sample]
     # By case, so that a passage is read once. Within one by the hash, which says nothing of the variant.
     cases = dict.fromkeys(case.input or case.id for run in reversed(runs) for case in run.cases)
     places = {question: index for index, question in enumerate(cases)}
     drawn.sort(key=lambda found: (places[answers[found][0].input or answers[found][0].id], found))
-    return Unreviewed([_row(found, *answers[found], choice.facts) for found in drawn], len(answers), len(waiting))
+    return Unreviewed([_row(found, *answers[found], selection.facts) for found in drawn], len(answers), len(waiting))
 
 
-def _runs(inputs: Inputs, config: Config, choice: Choice) -> Sequence[Run]:
-    runs = [run for run in inputs.runs if run.suite == choice.suite]
+def _runs(inputs: Inputs, config: Config, selection: Selection) -> Sequence[Run]:
+    runs = [run for run in inputs.runs if run.suite == selection.suite]
     if not runs:
         suites = {run.suite for run in inputs.runs}
-        raise ProctorError(f"no run is of a suite '{choice.suite}'. {suggest(choice.suite, suites)}")
-    if choice.current:
+        raise ProctorError(f"no run is of a suite '{selection.suite}'. {suggest(selection.suite, suites)}")
+    if selection.current:
         current = {each.id for each in report_runs(inputs, config, datetime.now(UTC)) if each.current}
         runs = [run for run in runs if run.id in current]
-    for key, values in choice.runs.items():
+    for key, values in selection.runs.items():
         selectors = [Selector(**{key: value}) for value in values]
         for value, selector in zip(values, selectors, strict=True):
             if not any(selects(selector, run) for run in runs):

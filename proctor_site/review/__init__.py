@@ -1,0 +1,1 @@
+"""Writing the sheets on which people review answers."""
