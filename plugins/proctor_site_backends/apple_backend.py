@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from proctor_site import Environment, ModelUnavailable, ProctorError, QuotaExceeded, Sampling, require_extra
-from proctor_site_backends.computer import mac_version, on_this_computer
+from proctor_site_backends.local_environment import local_environment, mac_version
 
 _REASONS = {
     "APPLE_INTELLIGENCE_NOT_ENABLED": "Apple Intelligence is turned off. Turn it on in System Settings.",
@@ -47,7 +47,7 @@ class AppleBackend:
     def environment(self) -> Environment:
         choices = [choice for choice in (self.use_case, self.guardrails) if choice not in ("general", "default")]
         # The model has no version of its own: it changes with the system.
-        return on_this_computer(f"macOS {mac_version()} (os-derived)", " ".join(["foundation-models", *choices]))
+        return local_environment(f"macOS {mac_version()} (os-derived)", " ".join(["foundation-models", *choices]))
 
     def generate(self, prompt: str, sampling: Sampling, timeout: float) -> str:
         import asyncio

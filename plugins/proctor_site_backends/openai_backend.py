@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from proctor_site import Environment, ModelUnavailable, ProctorError, QuotaExceeded, Sampling, suggest
 from proctor_site_backends.chat_errors import ChatError, KeyRefused, LimitRefused, NoCredit, Unreachable
 from proctor_site_backends.chat_server import ChatServer
-from proctor_site_backends.computer import on_this_computer
+from proctor_site_backends.local_environment import local_environment
 
 _LISTING_SECONDS = 20
 # The API has no top_k. Ollama drops it in silence and others refuse it; these owners in the model list apply it.
@@ -58,7 +58,7 @@ class OpenAIBackend:
             name += f" ({_short_hash([meta['size'], meta.get('n_params')])})"
         backend = f"openai {source}"
         if self._server.is_local:
-            return on_this_computer(name, backend)
+            return local_environment(name, backend)
         return Environment("server", "Remote server", "unknown", name, backend)
 
     def generate(self, prompt: str, sampling: Sampling, timeout: float) -> str:

@@ -17,8 +17,8 @@ from proctor_site import (
     require_extra,
     strip_thinking,
 )
-from proctor_site_backends.computer import on_this_computer
 from proctor_site_backends.cut_off import CutOff
+from proctor_site_backends.local_environment import local_environment
 from proctor_site_backends.weights import Weights
 
 _DEFAULT_OUTPUT_TOKENS = 256
@@ -57,13 +57,15 @@ class TransformersBackend:
             self._network.generate(**self._encode("Hello"), max_new_tokens=1)
         except Exception as error:
             raise ModelUnavailable(f"{self._weights.name} cannot be loaded: {_first_line(error)}") from error
-        return _really_used(sampling, self._network.generation_config)
+        return _effective_sampling(sampling, self._network.generation_config)
 
     def environment(self) -> Environment:
         weights = self._weights
         version = f"{weights.name} {self.dtype}" + (f" ({weights.version})" if weights.version else "")
         kind = self.device.partition(":")[0]
-        return on_this_computer(version, f"transformers {weights.source} {self.dtype}", None if kind == "cpu" else kind)
+        return local_environment(
+            version, f"transformers {weights.source} {self.dtype}", None if kind == "cpu" else kind
+        )
 
     def generate(self, prompt: str, sampling: Sampling, timeout: float) -> str:
         import torch
@@ -76,9 +78,15 @@ class TransformersBackend:
             raise BackendError(f"the prompt has {length:,} tokens, and the model takes {context:,}.")
         if sampling.seed is not None:
             torch.manual_seed(sampling.seed)
-        chance = {"temperature": sampling.temperature, "top_k": sampling.top_k} if sampling.temperature else {}
+        sampling_options = (
+            {"temperature": sampling.temperature, "top_k": sampling.top_k} if sampling.temperature else {}
+        )
         tokens = self._network.generate(
-            **inputs, **chance, do_sample=bool(chance), max_new_tokens=sampling.max_output_tokens, max_time=timeout
+            **inputs,
+            **sampling_options,
+            do_sample=bool(sampling_options),
+            max_new_tokens=sampling.max_output_tokens,
+            max_time=timeout,
         )[0]
         if monotonic() - started > timeout:
             raise TimeoutError
@@ -125,7 +133,7 @@ class TransformersBackend:
         ).to(self.device)
 
 
-def _really_used(wanted: Sampling, defaults: Any) -> Sampling:
+def _effective_sampling(wanted: Sampling, defaults: Any) -> Sampling:
     """Fills each gap from the model's own generation config. Temperature 0 is greedy decoding."""
     temperature = wanted.temperature
     if temperature is None:

@@ -13,7 +13,7 @@ from proctor_site.cli.terminal import print_line, print_warning, progress_bar
 from proctor_site.model.grades import Status
 from proctor_site.model.runs import MANY_CUT_OFF, Run
 from proctor_site.model.scoring import mean
-from proctor_site.run.runner import Recording, record
+from proctor_site.run.runner import WrittenRun, record
 from proctor_site.run.settings import QUOTA_RETRIES, TIMEOUT_SECONDS, Pacing, Settings
 
 _NOTES_SHOWN = 3
@@ -72,7 +72,7 @@ def command(
     named = {key: value for key, value in {"model": model, "endpoint": endpoint}.items() if value is not None}
     try:
         with progress_bar() as progress:
-            recordings = record(
+            files = record(
                 suite,
                 backend,
                 options | named,
@@ -85,29 +85,29 @@ def command(
         again = "Run the same command, without --fresh," if settings["fresh"] else "Run the same command"
         print_line(f"\nThe attempts made so far are kept. {again} to resume.", stderr=True)
         raise
-    _print_summary(recordings)
-    if not exit_zero and any(recording.reasons for recording in recordings):
+    _print_summary(files)
+    if not exit_zero and any(file.reasons for file in files):
         click.get_current_context().exit(1)
 
 
-def _print_summary(recordings: list[Recording]) -> None:
-    first = recordings[0].run
+def _print_summary(files: list[WrittenRun]) -> None:
+    first = files[0].run
     print_line(f"{first.suite} on {first.environment.model or first.environment.backend}")
-    for recording in recordings:
-        run = recording.run
+    for file in files:
+        run = file.run
         counts = Counter(case.status for case in run.cases)
         figures = [f"{counts[status]} {status}" for status in Status]
         if (score := mean(case.mean_score for case in run.cases)) is not None:
             figures.append(f"mean score {score:.2f}")
-        print_line(f"\n{run.prompt_version}: {'FAILED' if recording.reasons else 'PASSED'} ({', '.join(figures)})")
-        for reason in recording.reasons:
+        print_line(f"\n{run.prompt_version}: {'FAILED' if file.reasons else 'PASSED'} ({', '.join(figures)})")
+        for reason in file.reasons:
             print_line(f"  {reason}")
         if run.availability == "Available":
             notes = Counter(attempt.note for case in run.cases for attempt in case.attempts if attempt.note)
             for note, count in notes.most_common(_NOTES_SHOWN):
                 print_line(f"  {count} unanswered: {note}")
         _print_cut_off(run)
-        print_line(f"  Wrote {recording.path}")
+        print_line(f"  Wrote {file.path}")
     if first.availability != "Available":
         print_line(
             "\nA build counts an unavailable model as a failure. If a name was mistyped, delete what was written."

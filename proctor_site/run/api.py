@@ -48,5 +48,5 @@ def run_suite(
         fresh=fresh,
     )
     source = suite if isinstance(suite, Mapping) else Path(suite)
-    recordings = record(source, backend, options or {}, settings, warn=warnings.warn)
-    return {recording.path: recording.run for recording in recordings}
+    written = record(source, backend, options or {}, settings, warn=warnings.warn)
+    return {each.path: each.run for each in written}

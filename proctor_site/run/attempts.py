@@ -27,7 +27,7 @@ def gather_runs(
 ) -> list[Run]:
     """One run for each prompt version, not yet graded."""
     keys = [key for version in suite.prompts for key, _ in _attempts_of(suite, version)]
-    replies = _kept_replies(keys, model, journal)
+    replies = _saved_replies(keys, model, journal)
     if skipped := [case.id for case in suite.cases if case.skip]:
         inform(f"Skipping {wording.count(len(skipped), 'case')}: {wording.listed(skipped)}.")
     if not replies:
@@ -44,14 +44,14 @@ def gather_runs(
                 continue
             progress(f"Prompt {version}", len(replies), len(keys))
             replies[key] = asker.ask(fill_in(template, case.input, case.columns))
-            # A model that was away was never tried, so a resumed run asks again.
+            # A model that was unavailable was never tried, so a resumed run asks again.
             if not replies[key].unavailable:
                 journal.put(key, replies[key])
         runs.append(replace(_run(suite, version, model, replies), started_at=started_at, group_id=group_id))
     return runs
 
 
-def _kept_replies(keys: list[_Key], model: Model, journal: Journal) -> dict[_Key, Reply]:
+def _saved_replies(keys: list[_Key], model: Model, journal: Journal) -> dict[_Key, Reply]:
     if model.unavailable:
         return dict.fromkeys(keys, unavailable_reply(model.unavailable))
     return {key: reply for key in keys if (reply := journal.get(key, Reply))}
@@ -69,9 +69,9 @@ def _now_after(runs: list[Run]) -> datetime:
 
 def _run(suite: Suite, version: str, model: Model, replies: Mapping[_Key, Reply]) -> Run:
     own = [replies[key] for key, _ in _attempts_of(suite, version)]
-    away = all(reply.unavailable for reply in own)
+    unavailable = all(reply.unavailable for reply in own)
     # Proctor records a single attempt for each case of an unavailable model.
-    repeats = range(1 if away else suite.repeat)
+    repeats = range(1 if unavailable else suite.repeat)
     return Run(
         suite=suite.name,
         prompt_version=version,
@@ -90,8 +90,8 @@ def _run(suite: Suite, version: str, model: Model, replies: Mapping[_Key, Reply]
         environment=model.environment,
         sampling=model.sampling,
         repeat=suite.repeat,
-        availability=model.unavailable.state if model.unavailable else "Unavailable" if away else "Available",
-        availability_reason=own[0].unavailable if away else None,
+        availability=model.unavailable.state if model.unavailable else "Unavailable" if unavailable else "Available",
+        availability_reason=own[0].unavailable if unavailable else None,
     )
 
 

@@ -18,16 +18,16 @@ from proctor_site.plugin_host.backends import Backend
 from proctor_site.plugin_host.manager import load_plugins
 from proctor_site.read.readers import make_readers
 from proctor_site.run.attempts import gather_runs
-from proctor_site.run.doubts import doubts_about_sampling, doubts_about_suite
 from proctor_site.run.journal import open_journal
 from proctor_site.run.model import prepared_model
 from proctor_site.run.run_file import write_run
 from proctor_site.run.settings import Settings
 from proctor_site.run.suite import folder_of, load_suite
-from proctor_site.run.verdict import Examiner
+from proctor_site.run.verdict import RunGrader
+from proctor_site.run.warnings import sampling_warnings, suite_warnings
 
 
-class Recording(Struct, frozen=True):
+class WrittenRun(Struct, frozen=True):
     """A file that was written, and why its run did not pass."""
 
     path: Path
@@ -44,21 +44,21 @@ def record(
     warn: Callable[[str], object],
     inform: Callable[[str], object] = lambda news: None,
     progress: Progress = no_progress,
-) -> list[Recording]:
+) -> list[WrittenRun]:
     """Nothing is written until every prompt version is done, so an interrupted run leaves no run file."""
     config = load_config(settings.config_file)
     registry = load_plugins(config)
     suite = load_suite(source, settings, make_readers(config, registry), warn)
-    examiner = Examiner(suite, registry, folder_of(source), GradeCache(config.folder / config.cache_dir), progress)
-    for doubt in doubts_about_suite(suite):
-        warn(doubt)
+    grader = RunGrader(suite, registry, folder_of(source), GradeCache(config.folder / config.cache_dir), progress)
+    for warning in suite_warnings(suite):
+        warn(warning)
     with prepared_model(backend, options, suite.sampling, settings, registry) as model:
-        for doubt in doubts_about_sampling(suite, model.sampling):
-            warn(doubt)
+        for warning in sampling_warnings(suite, model.sampling):
+            warn(warning)
         folder = _output_folder(settings, config)
         with open_journal(folder, [suite.identity, model.identity], fresh=settings.fresh) as journal:
             runs = gather_runs(suite, model, settings.pacing, journal, progress, inform)
-            verdicts = [examiner.verdict(run) for run in runs]
+            verdicts = [grader.verdict(run) for run in runs]
             return [_written(run, reasons, folder) for run, reasons in verdicts]
 
 
@@ -74,6 +74,6 @@ def _output_folder(settings: Settings, config: Config) -> Path:
     return folder
 
 
-def _written(run: Run, reasons: tuple[str, ...], folder: Path) -> Recording:
+def _written(run: Run, reasons: tuple[str, ...], folder: Path) -> WrittenRun:
     path = write_run(run, folder)
-    return Recording(path, replace(run, id=run_id(run), file=path.name), reasons)
+    return WrittenRun(path, replace(run, id=run_id(run), file=path.name), reasons)

@@ -151,8 +151,8 @@ def _inline_rows(tables: Sequence[Mapping[str, Any]], place: object, warn: Calla
         rows = checked_rows(written())
     except InvalidFile as error:
         raise ProctorError(f"{place}: {error}") from error
-    for doubt in doubts_about_columns(rows):
-        warn(f"{place} {doubt}")
+    for warning in doubts_about_columns(rows):
+        warn(f"{place} {warning}")
     return rows
 
 

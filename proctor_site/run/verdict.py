@@ -17,7 +17,7 @@ from proctor_site.plugin_host.registry import Registry
 from proctor_site.run.suite import Suite
 
 
-class Examiner:
+class RunGrader:
     """Made before the model is loaded, so that a bad grader costs no requests."""
 
     def __init__(self, suite: Suite, registry: Registry, folder: Path, cache: GradeCache, progress: Progress) -> None:

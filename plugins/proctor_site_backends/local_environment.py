@@ -8,7 +8,7 @@ from contextlib import suppress
 from proctor_site import Environment
 
 
-def on_this_computer(model: str, backend: str, accelerator: str | None = None) -> Environment:
+def local_environment(model: str, backend: str, accelerator: str | None = None) -> Environment:
     """The device is a kind of machine, not a processor's name: a CI job gets a different one from night to night."""
     if sys.platform == "darwin":
         system, version, device = "macos", f"macOS {mac_version()}", _sysctl("hw.model") or "Mac"

@@ -1,4 +1,4 @@
-"""What is allowed but probably not meant, said before the run takes its time."""
+"""Warnings about settings that are allowed but probably not meant. They come before the first request."""
 
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -12,7 +12,7 @@ from proctor_site.run.suite import Suite
 from proctor_site.run.templates import bare_names
 
 
-def doubts_about_suite(suite: Suite) -> Iterator[str]:
+def suite_warnings(suite: Suite) -> Iterator[str]:
     if not suite.grading.graders:
         yield 'The suite has no `graders`, so its answers are recorded but not graded. Try graders = ["exactMatch"].'
     columns = {column_key(name) for case in suite.cases for name in case.metadata}
@@ -25,7 +25,7 @@ def doubts_about_suite(suite: Suite) -> Iterator[str]:
             yield f"`pass_when.{key}` is taken as the name of a grader's ratio. Did you mean '{near[0]}'?"
 
 
-def doubts_about_sampling(suite: Suite, used: Sampling) -> Iterator[str]:
+def sampling_warnings(suite: Suite, used: Sampling) -> Iterator[str]:
     wanted = asdict(suite.sampling)
     if dropped := [name for name, value in asdict(used).items() if value is None and wanted[name] is not None]:
         yield f"The backend does not apply {' or '.join(dropped)} here, and the files will record none."
