@@ -1,6 +1,8 @@
 from . import wording
 from .analyse.runs.setups import setup_of
 from .api import build
+from .ask.asker import Asker
+from .ask.backends import Backends
 from .config.sources import source_paths
 from .errors import InvalidFile, ProctorError, suggest
 from .installing import install_command, require_extra
@@ -17,7 +19,7 @@ from .model.runs import Attempt, Case, Environment, GraderResult, Run, Sampling,
 from .model.sentences import Sentence
 from .model.statements import Statement
 from .model.suites import CaseReport, SuiteReport
-from .plugin_host.backends import Backend, BackendError, ModelUnavailable, QuotaExceeded
+from .plugin_host.backends import Backend, BackendError, ChatBackend, ModelUnavailable, Prompt, QuotaExceeded, Reply
 from .plugin_host.hookspecs import hookimpl
 from .plugin_host.protocols import (
     Check,
@@ -51,12 +53,15 @@ from .text.word_differences import WordRun, word_differences
 __all__ = [
     "Answer",
     "AppError",
+    "Asker",
     "Attempt",
     "Backend",
     "BackendError",
+    "Backends",
     "Case",
     "CaseChange",
     "CaseReport",
+    "ChatBackend",
     "Check",
     "Comparison",
     "Device",
@@ -74,12 +79,14 @@ __all__ = [
     "Normalizer",
     "Panel",
     "ProctorError",
+    "Prompt",
     "QuotaExceeded",
     "Ratio",
     "Reader",
     "Rejected",
     "RenderContext",
     "Renderer",
+    "Reply",
     "Report",
     "Review",
     "Run",

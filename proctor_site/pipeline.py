@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from proctor_site.analyse.explain.checks import with_checks
 from proctor_site.analyse.report import analyse
+from proctor_site.ask.backends import Backends
 from proctor_site.config.against_runs import check_against_runs
 from proctor_site.config.file import CONFIG_NAME, load_config
 from proctor_site.config.schema import Config
@@ -89,7 +90,8 @@ def _amended(inputs: Inputs, config: Config, readers: Mapping[str, Reader]) -> I
 
 
 def _plans(config: Config, registry: Registry) -> dict[str, GradingPlan]:
-    return {name: plan_grading(name, suite, registry, config.folder) for name, suite in config.suites.items()}
+    backends = Backends(registry.backends, config.folder)
+    return {name: plan_grading(name, suite, registry, backends) for name, suite in config.suites.items()}
 
 
 def _cache(config: Config, *, read_only: bool) -> GradeCache:

@@ -12,10 +12,9 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 from urllib.parse import SplitResult, urlsplit
 
-from proctor_site import ProctorError
+from proctor_site import ProctorError, Reply
 from proctor_site_backends.chat_errors import ChatError, Unreachable, error_in, kind_of, wait_asked_for
 from proctor_site_backends.chat_replies import answer_in
-from proctor_site_backends.cut_off import CutOff
 
 if TYPE_CHECKING:
     import asyncio
@@ -49,19 +48,19 @@ class ChatServer:
     def models(self, timeout: float) -> Any:
         return self._request(f"{self._roots[0]}/models", timeout)
 
-    def complete(self, body: object, timeout: float) -> str:
-        """The text of the reply, which may be `CutOff`. Raises `ChatError`, `NoAnswer` or `TimeoutError`."""
+    def complete(self, body: object, timeout: float) -> Reply:
+        """Returns the model's reply. Raises `ChatError`, `NoAnswer` or `TimeoutError`."""
         deadline, errors = monotonic() + timeout, []
         for root in self._roots:
             try:
-                text = self._text_of(self._request(f"{root}/chat/completions", deadline - monotonic(), body))
+                reply = self._reply_in(self._request(f"{root}/chat/completions", deadline - monotonic(), body))
             except ChatError as error:
                 if error.status not in (200, 404, 405):
                     raise
                 errors.append(error)
             else:
                 self._roots = [root]
-                return text
+                return reply
         raise errors[0]
 
     def _request(self, path: str, timeout: float, body: object = None) -> Any:
@@ -124,8 +123,8 @@ class ChatServer:
             weakref.finalize(self, lambda: asyncio.run_coroutine_threadsafe(client.aclose(), loop)).atexit = False
         return self._client
 
-    def _text_of(self, reply: Any) -> str:
-        match reply:
+    def _reply_in(self, completion: Any) -> Reply:
+        match completion:
             case {"choices": [{"message": {"content": str(content)}} as choice, *_]} if content:
                 pass
             case {"error": error} | [{"error": error}, *_] if error:
@@ -135,7 +134,7 @@ class ChatServer:
             case _:
                 raise ChatError("the server's reply holds no answer.", 200)
         text, cut_off = answer_in(choice)
-        return (CutOff if cut_off else str)(self._without_key(text))
+        return Reply(self._without_key(text), cut_off=cut_off)
 
     def _without_key(self, text: str) -> str:
         return text.replace(key, self._key_mark) if len(key := self.key()) >= _SHORTEST_SECRET else text

@@ -2,20 +2,37 @@
 
 from collections.abc import Callable
 from hashlib import sha256
-from typing import Annotated
+from pathlib import Path
+from threading import Lock
+from typing import Annotated, Any
 
 from msgspec import Meta
 from msgspec.structs import replace
 
-from proctor_site import Answer, Grade, Status
+from proctor_site import (
+    Answer,
+    Asker,
+    BackendError,
+    Backends,
+    ChatBackend,
+    Grade,
+    ModelUnavailable,
+    ProctorError,
+    Prompt,
+    QuotaExceeded,
+    Reply,
+    Sampling,
+    Status,
+)
 from proctor_site_backends.chat_errors import NoAnswer
-from proctor_site_backends.cut_off import CutOff
-from proctor_site_backends.judge_requests import JudgeRequests
+from proctor_site_backends.judge_server import MAX_WAIT_SECONDS, JudgeServer
 from proctor_site_backends.judge_verdicts import occurs_in, verdict_in
-from proctor_site_backends.weights import public_name
+from proctor_site_backends.weights import fingerprint, public_name
 
 Text = Annotated[str, Meta(min_length=1)]
 
+FIRST_WAIT_SECONDS = 0.5
+_MAX_FAILURES_IN_A_ROW = 5
 _MAX_RATIONALE_LENGTH = 1_000
 _MAX_QUOTED_LENGTH = 200
 _LOWEST_PASS = 3
@@ -39,45 +56,75 @@ Answer with one JSON object and nothing else: {{"rationale": "<one sentence>", "
 # The rationale comes first, so that the score can follow from it.
 _FIELDS = {"rationale": {"type": "string"}, "score": {"type": "integer", "enum": [1, 2, 3, 4]}}
 _SCHEMA = {"type": "object", "properties": _FIELDS, "required": list(_FIELDS), "additionalProperties": False}
-_RESPONSE_FORMAT = {"type": "json_schema", "json_schema": {"name": "verdict", "strict": True, "schema": _SCHEMA}}
 
 
 class LlmJudge:
-    """Asks a model at an OpenAI-compatible endpoint for a score of 1 to 4 by a rubric. 3 and 4 pass."""
+    """Asks a model, on a server or through any backend, for a score of 1 to 4 by a rubric. 3 and 4 pass."""
 
-    cache_ignores = ("api_key_env", "timeout", "retries", "concurrency")
+    # `cache_key` names any backend but the default, so that writing the default keeps the cache.
+    cache_ignores = ("backend", "api_key_env", "timeout", "retries", "concurrency")
     # The next reply may be readable.
     cache_not_graded = False
 
     def __init__(
         self,
         rubric: Text,
-        endpoint: Text,
-        model: Text,
+        endpoint: Text | None = None,
+        model: Text | None = None,
         api_key_env: Text | None = None,
         temperature: Annotated[float, Meta(ge=0, le=2)] = 0,
         timeout: Annotated[float, Meta(gt=0, le=3600)] = 60,
         retries: Annotated[int, Meta(ge=0, le=10)] = 3,
         concurrency: Annotated[int, Meta(ge=1, le=64)] = 4,
+        *,
+        backend: Text = "openai",
+        options: dict[str, Any] | None = None,
+        max_output_tokens: Annotated[int, Meta(ge=1)] | None = None,
+        context: Backends | None = None,
     ) -> None:
-        self._requests = JudgeRequests(endpoint, api_key_env, timeout, retries)
-        self._rubric, self._model, self._temperature = rubric, model, temperature
+        asked: ChatBackend
+        if backend == "openai":
+            if not (endpoint and model) or options:
+                raise ProctorError("the openai backend needs `endpoint` and `model`, and takes no `options`.")
+            asked = server = JudgeServer(endpoint, model, api_key_env)
+            self._place, self._backend_key = f"at {server.host}", list[object]()
+        else:
+            named = {"endpoint": endpoint, "model": model, "api_key_env": api_key_env}
+            options = (options or {}) | {name: value for name, value in named.items() if value}
+            asked, self._backend_key = _registered_backend(backend, options, context)
+            self._place, model, concurrency = f"on {backend}", str(options.get("model", "a model")), 1
+        self._asker = Asker(
+            asked,
+            Sampling(float(temperature), max_output_tokens=max_output_tokens),
+            timeout=timeout,
+            retries=retries,
+            retry_on=(QuotaExceeded, ModelUnavailable, TimeoutError),
+            first_wait=FIRST_WAIT_SECONDS,
+            longest_wait=MAX_WAIT_SECONDS,
+            before_wait=lambda seconds: self._raise_if_given_up(),
+        )
+        self._rubric, self._model = rubric, model
+        self._lock, self._failures_in_a_row, self._given_up = Lock(), 0, ""
         self.concurrency = concurrency
-        self.description = self._name = f"{public_name(model)} at {self._requests.host}"
+        self.description = self._name = f"{public_name(model)} {self._place}"
 
     def cache_key(self, answer: Answer) -> object:
-        return _READING_VERSION, self._request(answer)
+        return self._key(_READING_VERSION, answer)
 
     def __call__(self, answer: Answer) -> Grade:
+        self._raise_if_given_up()
         try:
-            reply = self._requests.complete(self._request(answer), _RESPONSE_FORMAT)
+            grade = _grade(self._asker.ask(self._prompt(answer)), _material(answer))
         except NoAnswer as error:
-            return Grade.not_graded(f"The judge gave no verdict: {error}")
-        return _grade(reply, _material(answer))
+            grade = Grade.not_graded(f"The judge gave no verdict: {error}")
+        except (BackendError, ProctorError, TimeoutError) as error:
+            raise ProctorError(self._count_failure(error)) from error
+        self._failures_in_a_row = 0
+        return grade
 
     def cache_fallback(self, answer: Answer, kept: Callable[[object], Grade | None]) -> Grade | None:
         """The earlier reading's verdict, marked as such, so that a committed cache still builds without a key."""
-        grade = kept((_EARLIER_READING, self._request(answer)))
+        grade = kept(self._key(_EARLIER_READING, answer))
         if grade is None or grade.status is Status.NOT_GRADED:
             return None
         # A quoted score came with no reason, or with one that was quoted too.
@@ -86,28 +133,57 @@ class LlmJudge:
         self.description = f"{self._name}; some verdicts were {_UNCHECKED}"
         return replace(grade, rationale=f"{grade.rationale} (This was {_UNCHECKED}.)")
 
-    def _request(self, answer: Answer) -> dict[str, object]:
+    def _raise_if_given_up(self) -> None:
+        if self._given_up:
+            raise ProctorError(self._given_up)
+
+    def _count_failure(self, error: Exception) -> str:
+        """Gives up if other requests would fail too, and returns the message to show."""
+        too_slow = f"the judge {self._place} did not answer within {self._asker.timeout:g} s. Raise `timeout`."
+        message = too_slow if isinstance(error, TimeoutError) else str(error) or type(error).__name__
+        lasting = isinstance(error, ProctorError | ModelUnavailable | TimeoutError)
+        with self._lock:
+            self._failures_in_a_row += 1
+            if lasting or self._failures_in_a_row >= _MAX_FAILURES_IN_A_ROW:
+                self._given_up = message
+        return message
+
+    def _key(self, reading: int, answer: Answer) -> object:
+        """Committed caches are found by this, so for the default backend it must never change."""
+        request = {"model": self._model, "temperature": self._asker.sampling.temperature}
+        return reading, request | {"messages": self._prompt(answer).messages}, *self._backend_key
+
+    def _prompt(self, answer: Answer) -> Prompt:
         sections = {"input": answer.input, "output": answer.output, "reference": answer.expected}
         # An output cannot hold its own hash, so it cannot close its tag and pose as instructions.
         seal = sha256(answer.output.encode(errors="replace")).hexdigest()[:12]
         material = [f"<{tag}-{seal}>\n{text}\n</{tag}-{seal}>" for tag, text in sections.items() if text is not None]
-        messages = [
-            {"role": "system", "content": _INSTRUCTIONS.format(rubric=self._rubric)},
-            {"role": "user", "content": "\n\n".join(material)},
-        ]
-        return {"model": self._model, "temperature": float(self._temperature), "messages": messages}
+        return Prompt("\n\n".join(material), _INSTRUCTIONS.format(rubric=self._rubric), _SCHEMA)
+
+
+def _registered_backend(
+    name: str, options: dict[str, Any], backends: Backends | None
+) -> tuple[ChatBackend, list[object]]:
+    """Returns the backend, and what it adds to the cache key."""
+    if backends is None:
+        raise ProctorError(f"the backend '{name}' can only be named in a config or a suite.")
+    key = [backends.cache_key(name, options)]
+    # A saved model may be trained again under the same name.
+    if name == "transformers" and (folder := backends.folder / Path(options["model"]).expanduser()).is_dir():
+        options, key = options | {"model": str(folder.resolve())}, [*key, fingerprint(folder)]
+    return backends.get(name, options), key
 
 
 def _material(answer: Answer) -> str:
     return "\n".join([answer.input, answer.output, answer.expected or ""])
 
 
-def _grade(reply: str, material: str) -> Grade:
-    if isinstance(reply, CutOff):
-        return Grade.not_graded("The judge's reply was cut off. Raise its server's token limit or context size.")
-    if (verdict := verdict_in(reply, material)) is None:
+def _grade(reply: Reply, material: str) -> Grade:
+    if reply.cut_off:
+        return Grade.not_graded("The judge's reply was cut off. Raise `max_output_tokens`, or its server's limits.")
+    if (verdict := verdict_in(text := reply.text, material)) is None:
         # Whole or not at all: redaction would miss half of an address.
-        shown = f'"{reply}"' if len(reply) <= _MAX_QUOTED_LENGTH else f"a value of {len(reply):,} characters"
+        shown = f'"{text}"' if len(text) <= _MAX_QUOTED_LENGTH else f"a value of {len(text):,} characters"
         return Grade.not_graded(f"The judge's reply has no score of its own from 1 to 4: {shown}")
     score, reason = verdict
     rationale = f"{score} of 4. {reason if len(reason) <= _MAX_RATIONALE_LENGTH else ''}".strip()

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 from hashlib import sha256
-from time import monotonic
 from typing import Any
 
 from msgspec.structs import replace
 
-from proctor_site import Environment, ModelUnavailable, ProctorError, QuotaExceeded, Sampling, suggest
-from proctor_site_backends.chat_errors import ChatError, KeyRefused, LimitRefused, NoCredit, Unreachable
+from proctor_site import Environment, ModelUnavailable, ProctorError, Prompt, QuotaExceeded, Reply, Sampling, suggest
+from proctor_site_backends.chat_errors import ChatError, KeyRefused, NoCredit, Unreachable
+from proctor_site_backends.chat_model import ChatModel
 from proctor_site_backends.chat_server import ChatServer
 from proctor_site_backends.local_environment import local_environment
 
@@ -21,7 +21,7 @@ _FILE_PATH = re.compile(r"^([/\\~.]|[A-Za-z]:[/\\])")
 
 
 @dataclass
-class OpenAIBackend:
+class OpenAIBackend(ChatModel):
     """Any OpenAI-compatible server that you name, such as llama.cpp, Ollama or LM Studio."""
 
     endpoint: str
@@ -34,7 +34,7 @@ class OpenAIBackend:
         if "@" in self._server.url.netloc or self._server.url.query:
             raise ProctorError(f"the endpoint may hold no password or query. Put a key in {self.api_key_env}.")
         self._entry: dict[str, Any] = {"id": self.model}
-        self._limit_name = "max_tokens"
+        self._model_id = self.model
 
     def prepare(self, sampling: Sampling) -> Sampling:
         try:
@@ -44,6 +44,7 @@ class OpenAIBackend:
                 raise
             raise ProctorError(f"{error}. Check that it is running at that endpoint, and has loaded.") from error
         self._entry = self._choose(offered)
+        self._model_id = self._entry["id"]
         applies = self._entry.get("owned_by") in _APPLY_TOP_K if self.send_top_k is None else self.send_top_k
         return sampling if applies else replace(sampling, top_k=None)
 
@@ -61,37 +62,15 @@ class OpenAIBackend:
             return local_environment(name, backend)
         return Environment("server", "Remote server", "unknown", name, backend)
 
-    def generate(self, prompt: str, sampling: Sampling, timeout: float) -> str:
-        body = {
-            "model": self._entry["id"],
-            "messages": [{"role": "user", "content": prompt}],
-            "temperature": sampling.temperature,
-            "top_k": sampling.top_k,
-            self._limit_name: sampling.max_output_tokens,
-            "seed": sampling.seed,
-        }
-        given = {name: value for name, value in body.items() if value is not None}
+    def generate_reply(self, prompt: Prompt, sampling: Sampling, timeout: float) -> Reply:
         try:
-            return self._complete(given, timeout)
+            return super().generate_reply(prompt, sampling, timeout)
         except ChatError as error:
             if error.status == 404:
                 raise ModelUnavailable(f"{error}. Check the model's name, and the endpoint's path.") from error
-            raise self._for_the_runner(error) from None
+            raise self._backend_error(error) from None
 
-    def _complete(self, body: dict[str, Any], timeout: float) -> str:
-        """OpenAI's reasoning models want another name for the limit. Ollama ignores that one, so it comes second."""
-        deadline = monotonic() + timeout
-        try:
-            return self._server.complete(body, timeout)
-        except LimitRefused:
-            if "max_tokens" not in body:
-                raise
-        body["max_completion_tokens"] = body.pop("max_tokens")
-        answer = self._server.complete(body, deadline - monotonic())
-        self._limit_name = "max_completion_tokens"
-        return answer
-
-    def _for_the_runner(self, error: ChatError) -> Exception:
+    def _backend_error(self, error: ChatError) -> Exception:
         if isinstance(error, NoCredit):
             return ProctorError(f"the account has no credit left. Add some, then run this again to resume. ({error})")
         if error.status == 429 or (error.status == 503 and error.retry_after is not None):
@@ -108,7 +87,7 @@ class OpenAIBackend:
         try:
             listing = self._server.models(_LISTING_SECONDS)
         except (ChatError, TimeoutError) as error:
-            failure = self._for_the_runner(error) if isinstance(error, ChatError) else error
+            failure = self._backend_error(error) if isinstance(error, ChatError) else error
             if isinstance(failure, ModelUnavailable | ProctorError):
                 raise failure from None
             return []

@@ -1,5 +1,6 @@
 """A model loaded into this process by Hugging Face Transformers."""
 
+import json
 import sys
 from dataclasses import dataclass
 from time import monotonic
@@ -9,15 +10,17 @@ from msgspec import Meta
 
 from proctor_site import (
     BackendError,
+    ChatBackend,
     Environment,
     ModelUnavailable,
     ProctorError,
+    Prompt,
     Rejected,
+    Reply,
     Sampling,
     require_extra,
     strip_thinking,
 )
-from proctor_site_backends.cut_off import CutOff
 from proctor_site_backends.local_environment import local_environment
 from proctor_site_backends.weights import Weights
 
@@ -27,7 +30,7 @@ _DEFAULT_TOP_K = 50
 
 
 @dataclass
-class TransformersBackend:
+class TransformersBackend(ChatBackend):
     """A chat or text-to-text model from the Hugging Face Hub or a folder, run in this process."""
 
     model: str
@@ -54,7 +57,7 @@ class TransformersBackend:
         try:
             self._load()
             # The first pass reads the weights from disk, which is no part of a request's latency.
-            self._network.generate(**self._encode("Hello"), max_new_tokens=1)
+            self._network.generate(**self._encode(Prompt("Hello")), max_new_tokens=1)
         except Exception as error:
             raise ModelUnavailable(f"{self._weights.name} cannot be loaded: {_first_line(error)}") from error
         return _effective_sampling(sampling, self._network.generation_config)
@@ -62,48 +65,50 @@ class TransformersBackend:
     def environment(self) -> Environment:
         weights = self._weights
         version = f"{weights.name} {self.dtype}" + (f" ({weights.version})" if weights.version else "")
-        kind = self.device.partition(":")[0]
-        return local_environment(
-            version, f"transformers {weights.source} {self.dtype}", None if kind == "cpu" else kind
-        )
+        accelerator = None if (kind := self.device.partition(":")[0]) == "cpu" else kind
+        return local_environment(version, f"transformers {weights.source} {self.dtype}", accelerator)
 
-    def generate(self, prompt: str, sampling: Sampling, timeout: float) -> str:
+    def generate_reply(self, prompt: Prompt, sampling: Sampling, timeout: float) -> Reply:
         import torch
 
         started = monotonic()
-        inputs = self._encode(prompt)
+        opening = self._json_opening(prompt)
+        inputs = self._encode(prompt, opening)
         length = inputs["input_ids"].shape[1]
         context = getattr(self._network.config, "max_position_embeddings", None)
         if context and length >= context:
             raise BackendError(f"the prompt has {length:,} tokens, and the model takes {context:,}.")
         if sampling.seed is not None:
             torch.manual_seed(sampling.seed)
-        sampling_options = (
-            {"temperature": sampling.temperature, "top_k": sampling.top_k} if sampling.temperature else {}
-        )
+        draws = {"temperature": sampling.temperature, "top_k": sampling.top_k} if sampling.temperature else {}
         tokens = self._network.generate(
-            **inputs,
-            **sampling_options,
-            do_sample=bool(sampling_options),
-            max_new_tokens=sampling.max_output_tokens,
-            max_time=timeout,
+            **inputs, **draws, do_sample=bool(draws), max_new_tokens=sampling.max_output_tokens, max_time=timeout
         )[0]
         if monotonic() - started > timeout:
             raise TimeoutError
         answer = tokens if self._network.config.is_encoder_decoder else tokens[length:]
-        text = str(self._tokenizer.decode(answer, skip_special_tokens=True))
+        text = opening + str(self._tokenizer.decode(answer, skip_special_tokens=True))
         stops = self._network.generation_config.eos_token_id
         if int(answer[-1]) in (stops if isinstance(stops, list) else [stops]):
-            return text
+            return Reply(text)
         # The tag that opens reasoning may be a special token, or the template's, and without it a draft looks final.
-        whole = self._start_of_reply() + str(self._tokenizer.decode(answer))
-        return CutOff(whole if isinstance(strip_thinking(whole), Rejected) else text)
+        whole = self._start_of_reply() + opening + str(self._tokenizer.decode(answer))
+        return Reply(whole if isinstance(strip_thinking(whole), Rejected) else text, cut_off=True)
+
+    def _json_opening(self, prompt: Prompt) -> str:
+        """Returns the start of the JSON that the schema asks for. Without it, a small model writes prose."""
+        keys = (prompt.schema or {}).get("required")
+        if not keys or not self._tokenizer.chat_template or self._network.config.is_encoder_decoder:
+            return ""
+        opening = f"{{{json.dumps(keys[0])}:"
+        # A template that opens the model's reasoning leaves no place for it.
+        return "" if isinstance(strip_thinking(self._start_of_reply() + opening), Rejected) else opening
 
     def _start_of_reply(self) -> str:
         """What the chat template writes on the model's behalf."""
         if not self._tokenizer.chat_template:
             return ""
-        chat = [{"role": "user", "content": "Hello"}]
+        chat = Prompt("Hello").messages
         asked, begun = (
             str(self._tokenizer.apply_chat_template(chat, add_generation_prompt=begin, tokenize=False))
             for begin in (False, True)
@@ -125,12 +130,25 @@ class TransformersBackend:
         # Warnings about the weights have been shown. Those about generation would be repeated for every request.
         transformers.logging.set_verbosity_error()
 
-    def _encode(self, prompt: str) -> Any:
+    def _encode(self, prompt: Prompt, opening: str = "") -> Any:
         if not self._tokenizer.chat_template:
-            return self._tokenizer(prompt, return_tensors="pt", return_token_type_ids=False).to(self.device)
-        return self._tokenizer.apply_chat_template(
-            [{"role": "user", "content": prompt}], add_generation_prompt=True, return_tensors="pt", return_dict=True
-        ).to(self.device)
+            return self._tokenizer(str(prompt), return_tensors="pt", return_token_type_ids=False).to(self.device)
+        chat = (prompt if self._keeps_instructions(prompt) else Prompt(str(prompt))).messages
+        text = self._tokenizer.apply_chat_template(chat, add_generation_prompt=True, tokenize=False) + opening
+        # The template has written the special tokens.
+        inputs = self._tokenizer(text, add_special_tokens=False, return_tensors="pt", return_token_type_ids=False)
+        return inputs.to(self.device)
+
+    def _keeps_instructions(self, prompt: Prompt) -> bool:
+        """Some chat templates refuse a system message, and some drop it in silence."""
+        from jinja2 import TemplateError
+
+        try:
+            return not prompt.instructions or (
+                prompt.instructions.strip() in self._tokenizer.apply_chat_template(prompt.messages, tokenize=False)
+            )
+        except TemplateError:
+            return False
 
 
 def _effective_sampling(wanted: Sampling, defaults: Any) -> Sampling:

@@ -26,7 +26,7 @@ class Weights:
             if not (Path(self.location) / "config.json").is_file():
                 raise FileNotFoundError("it is not a folder with a config.json. Name one that save_pretrained wrote.")
             # Checkpoints are all called "final", so the name alone would put two models in one series.
-            self.version = _fingerprint(Path(self.location))
+            self.version = fingerprint(Path(self.location))
             self.source = f"{self.name}@{self.version}"
             return None
         from transformers.utils import cached_file
@@ -43,7 +43,8 @@ def public_name(model: str) -> str:
     return path.name if path.anchor or model.startswith(("~", ".")) else model
 
 
-def _fingerprint(folder: Path) -> str:
+def fingerprint(folder: Path) -> str:
+    """Returns a short hash of a saved model's files."""
     whole = hashlib.sha256()
     for path in sorted(folder.iterdir()):
         if path.suffix in _MODEL_FILES and path.is_file() and not path.name.endswith(".proctor.json"):

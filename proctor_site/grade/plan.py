@@ -1,13 +1,14 @@
 """A suite's normalizers and graders, checked before any run is read."""
 
 from collections import Counter
-from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, get_args
 
 from msgspec import Struct
 
+from proctor_site.ask.backends import Backends
 from proctor_site.config.schema import SuiteConfig, Use
 from proctor_site.errors import ProctorError
+from proctor_site.plugin_host.options import CONTEXT, parameters
 from proctor_site.plugin_host.protocols import Grader, Normalizer, SuiteContext
 from proctor_site.plugin_host.registry import Configured, Factories, Registry, split_use
 
@@ -34,26 +35,29 @@ class GradingPlan(Struct, frozen=True):
     normalizers: tuple[Step[Normalizer], ...]
     graders: tuple[Step[Grader], ...]
     device_graders: bool
+    backends: Backends
 
 
-def plan_grading(suite: str, config: SuiteConfig, registry: Registry, folder: Path) -> GradingPlan:
+def plan_grading(suite: str, config: SuiteConfig, registry: Registry, backends: Backends) -> GradingPlan:
     try:
-        normalizers = tuple(_step(use, registry.normalizers, folder) for use in config.normalizers)
-        graders = tuple(_step(use, registry.graders, folder) for use in config.graders)
+        normalizers = tuple(_step(use, registry.normalizers, backends) for use in config.normalizers)
+        graders = tuple(_step(use, registry.graders, backends) for use in config.graders)
         for name, count in Counter(step.name for step in graders).items():
             if count > 1:
                 raise ProctorError(f"two graders are called '{name}'. Tell them apart with name = \"...\".")
     except ProctorError as error:
         raise ProctorError(f"suite '{suite}': {error}") from error
-    return GradingPlan(suite, normalizers, graders, config.device_graders)
+    return GradingPlan(suite, normalizers, graders, config.device_graders, backends)
 
 
-def _step(use: Use, factories: Factories[Thing], folder: Path) -> Step[Thing]:
+def _step(use: Use, factories: Factories[Thing], backends: Backends) -> Step[Thing]:
     registered, options = split_use(use)
     negate = options.pop("negate", False) if factories.kind == "grader" else False
     name = options.pop("name", f"not({registered})" if negate else registered)
     if not isinstance(negate, bool) or not isinstance(name, str) or not name:
         raise ProctorError(f"{factories.kind} '{registered}': `name` must be text, and `negate` true or false.")
-    configured = factories.configure(registered, options, folder)
+    configured = factories.configure(registered, options, backends.folder)
+    context = parameters(configured.factory).get(CONTEXT)
+    needs_runs = context and Backends not in (context.annotation, *get_args(context.annotation))
     # Made now where possible, so that a bad pattern or a missing file is found before any work.
-    return Step(name, negate, configured, None if configured.needs_context else configured.make())
+    return Step(name, negate, configured, None if needs_runs else configured.make(backends))

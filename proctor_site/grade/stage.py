@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from proctor_site import wording
+from proctor_site.ask.backends import closing_backends
 from proctor_site.errors import ProctorError
 from proctor_site.grade.cache import GradeCache
 from proctor_site.grade.plan import GradingPlan
@@ -20,7 +21,8 @@ def grade(inputs: Inputs, plans: Mapping[str, GradingPlan], cache: GradeCache, p
     for suite, plan in plans.items():
         if not plan.graders:
             _refuse_corrections(inputs, suite)
-    return attach_reviews(_by_graders(inputs, plans, cache, progress))
+    with closing_backends(*(plan.backends for plan in plans.values())):
+        return attach_reviews(_by_graders(inputs, plans, cache, progress))
 
 
 def _refuse_corrections(inputs: Inputs, suite: str) -> None:

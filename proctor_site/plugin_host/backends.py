@@ -1,8 +1,37 @@
-"""The shape of a backend, and the errors with which it tells the runner why there is no answer."""
+"""The shape of a backend: what it is asked, what it returns, and the errors that say why there is no answer."""
 
-from typing import Literal, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, Literal, Protocol
+
+from msgspec import Struct
 
 from proctor_site.model.runs import Environment, Sampling
+
+
+class Prompt(Struct, frozen=True):
+    """What a model is asked. A backend that can do so keeps the reply to `schema`, a JSON Schema."""
+
+    text: str
+    instructions: str | None = None
+    schema: Mapping[str, Any] | None = None
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        """The prompt as a chat, with any instructions as the system's message."""
+        system = [{"role": "system", "content": self.instructions}] if self.instructions else []
+        return [*system, {"role": "user", "content": self.text}]
+
+    def __str__(self) -> str:
+        return "\n\n".join(message["content"] for message in self.messages)
+
+
+class Reply(Struct, frozen=True):
+    """A model's answer. `cut_off` says that the token limit ended it. An `Asker` fills in `latency_ms`."""
+
+    text: str
+    cut_off: bool = False
+    latency_ms: float = 0
 
 
 class BackendError(Exception):
@@ -37,8 +66,25 @@ class Backend(Protocol):
     def environment(self) -> Environment:
         """What answers, also when it is unavailable. Two different models need two different `backend` strings."""
 
-    def generate(self, prompt: str, sampling: Sampling, timeout: float, /) -> str:
+    def generate(self, prompt: str, sampling: Sampling, timeout: float, /) -> str | Reply:
         """The answer, given with no memory of earlier prompts. Raises `TimeoutError` after `timeout` seconds.
 
-        An answer that the token limit ended is a subclass of `str` with the attribute `cut_off = True`.
+        Text counts as cut off if it has the attribute `cut_off = True`.
         """
+
+
+class ChatBackend(ABC):
+    """A base for a backend that takes instructions and a schema apart from the prompt's text."""
+
+    @abstractmethod
+    def generate_reply(self, prompt: Prompt, sampling: Sampling, timeout: float, /) -> Reply:
+        """Answers as `Backend.generate` does, and is called in its place."""
+
+    def generate(self, prompt: str, sampling: Sampling, timeout: float) -> str:
+        """Returns the reply as text, for callers and subclasses that were written for `Backend.generate`."""
+        reply = self.generate_reply(Prompt(prompt), sampling, timeout)
+        return _CutOffText(reply.text) if reply.cut_off else reply.text
+
+
+class _CutOffText(str):
+    cut_off = True

@@ -67,7 +67,7 @@ def proctor_sources() -> Mapping[str, Callable[..., Source]]:
 
 @hookspec
 def proctor_backends() -> Mapping[str, Callable[..., Backend]]:
-    """Factories of backends, which put prompts to a model for `run`."""
+    """Factories of backends, which put prompts to a model for `run` and for graders."""
     raise NotImplementedError
 
 

@@ -1,19 +1,22 @@
-"""Getting a reply for every attempt of a suite, from the journal or else from the model."""
+"""Getting an outcome for every attempt of a suite, from the journal or else from the model."""
 
 from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
+from time import sleep
 from uuid import uuid4
 
 from msgspec.structs import replace
 
 from proctor_site import wording
+from proctor_site.ask.asker import Asker
+from proctor_site.ask.prepared_model import Model
 from proctor_site.model.grades import Status
 from proctor_site.model.progress import Progress
 from proctor_site.model.runs import Attempt, Case, Run, SkippedCase
-from proctor_site.run.asker import Asker, Reply, unavailable_reply
+from proctor_site.plugin_host.backends import Prompt
 from proctor_site.run.cases import SuiteCase
 from proctor_site.run.journal import Journal
-from proctor_site.run.model import Model
+from proctor_site.run.outcomes import Outcome, outcome_of, unavailable_outcome
 from proctor_site.run.settings import Pacing
 from proctor_site.run.suite import Suite
 from proctor_site.run.templates import fill_in
@@ -27,34 +30,44 @@ def gather_runs(
 ) -> list[Run]:
     """One run for each prompt version, not yet graded."""
     keys = [key for version in suite.prompts for key, _ in _attempts_of(suite, version)]
-    replies = _saved_replies(keys, model, journal)
+    outcomes = _saved_outcomes(keys, model, journal)
     if skipped := [case.id for case in suite.cases if case.skip]:
         inform(f"Skipping {wording.count(len(skipped), 'case')}: {wording.listed(skipped)}.")
-    if not replies:
+    if not outcomes:
         inform(f"Making {wording.count(len(keys), 'attempt')}.")
     elif not model.unavailable:
-        inform(f"Resuming: {len(replies)} of {len(keys)} attempts were already made. --fresh starts again.")
-    asker = Asker(model.backend, model.sampling, pacing, inform)
+        inform(f"Resuming: {len(outcomes)} of {len(keys)} attempts were already made. --fresh starts again.")
+    asker = Asker(
+        model.backend,
+        model.sampling,
+        timeout=pacing.timeout,
+        retries=pacing.retries,
+        shortest_wait=pacing.pause,
+        before_wait=lambda seconds: inform(f"Quota exceeded. Trying again in {seconds:g} s."),
+    )
+    resumed = len(outcomes)
     group_id = journal.first("group", str(uuid4()))
     runs: list[Run] = []
     for version, template in suite.prompts.items():
         started_at = journal.first(["start", version], _now_after(runs))
         for key, case in _attempts_of(suite, version):
-            if key in replies:
+            if key in outcomes:
                 continue
-            progress(f"Prompt {version}", len(replies), len(keys))
-            replies[key] = asker.ask(fill_in(template, case.input, case.columns))
+            progress(f"Prompt {version}", len(outcomes), len(keys))
+            if pacing.pause and len(outcomes) > resumed:
+                sleep(pacing.pause)
+            outcomes[key] = outcome_of(Prompt(fill_in(template, case.input, case.columns)), asker)
             # A model that was unavailable was never tried, so a resumed run asks again.
-            if not replies[key].unavailable:
-                journal.put(key, replies[key])
-        runs.append(replace(_run(suite, version, model, replies), started_at=started_at, group_id=group_id))
+            if not outcomes[key].unavailable:
+                journal.put(key, outcomes[key])
+        runs.append(replace(_run(suite, version, model, outcomes), started_at=started_at, group_id=group_id))
     return runs
 
 
-def _saved_replies(keys: list[_Key], model: Model, journal: Journal) -> dict[_Key, Reply]:
+def _saved_outcomes(keys: list[_Key], model: Model, journal: Journal) -> dict[_Key, Outcome]:
     if model.unavailable:
-        return dict.fromkeys(keys, unavailable_reply(model.unavailable))
-    return {key: reply for key in keys if (reply := journal.get(key, Reply))}
+        return dict.fromkeys(keys, unavailable_outcome(model.unavailable))
+    return {key: outcome for key in keys if (outcome := journal.get(key, Outcome))}
 
 
 def _attempts_of(suite: Suite, version: str) -> Iterator[tuple[_Key, SuiteCase]]:
@@ -67,9 +80,9 @@ def _now_after(runs: list[Run]) -> datetime:
     return max([datetime.now(UTC), *earlier])
 
 
-def _run(suite: Suite, version: str, model: Model, replies: Mapping[_Key, Reply]) -> Run:
-    own = [replies[key] for key, _ in _attempts_of(suite, version)]
-    unavailable = all(reply.unavailable for reply in own)
+def _run(suite: Suite, version: str, model: Model, outcomes: Mapping[_Key, Outcome]) -> Run:
+    own = [outcomes[key] for key, _ in _attempts_of(suite, version)]
+    unavailable = all(outcome.unavailable for outcome in own)
     # Proctor records a single attempt for each case of an unavailable model.
     repeats = range(1 if unavailable else suite.repeat)
     return Run(
@@ -80,7 +93,7 @@ def _run(suite: Suite, version: str, model: Model, replies: Mapping[_Key, Reply]
                 case.id,
                 case.input,
                 case.expected,
-                [_attempt(replies[version, case.id, n]) for n in repeats],
+                [_attempt(outcomes[version, case.id, n]) for n in repeats],
                 metadata=case.metadata,
             )
             for case in suite.asked
@@ -95,7 +108,7 @@ def _run(suite: Suite, version: str, model: Model, replies: Mapping[_Key, Reply]
     )
 
 
-def _attempt(reply: Reply) -> Attempt:
-    if reply.output is None:
-        return Attempt.failed_request(reply.note)
-    return Attempt(reply.output, Status.NOT_GRADED, latency_ms=reply.latency_ms, cut_off=reply.cut_off)
+def _attempt(outcome: Outcome) -> Attempt:
+    if outcome.output is None:
+        return Attempt.failed_request(outcome.note)
+    return Attempt(outcome.output, Status.NOT_GRADED, latency_ms=outcome.latency_ms, cut_off=outcome.cut_off)

@@ -7,6 +7,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from proctor_site.ask.backends import Backends, closing_backends
+from proctor_site.ask.prepared_model import prepared_model
 from proctor_site.config.file import load_config
 from proctor_site.config.schema import Config
 from proctor_site.errors import ProctorError
@@ -16,10 +18,10 @@ from proctor_site.model.progress import Progress, no_progress
 from proctor_site.model.runs import Run
 from proctor_site.plugin_host.backends import Backend
 from proctor_site.plugin_host.manager import load_plugins
+from proctor_site.plugin_host.registry import Registry
 from proctor_site.read.readers import make_readers
 from proctor_site.run.attempts import gather_runs
 from proctor_site.run.journal import open_journal
-from proctor_site.run.model import prepared_model
 from proctor_site.run.run_file import write_run
 from proctor_site.run.settings import Settings
 from proctor_site.run.suite import folder_of, load_suite
@@ -49,17 +51,31 @@ def record(
     config = load_config(settings.config_file)
     registry = load_plugins(config)
     suite = load_suite(source, settings, make_readers(config, registry), warn)
-    grader = RunGrader(suite, registry, folder_of(source), GradeCache(config.folder / config.cache_dir), progress)
+    backends = Backends(registry.backends, folder_of(source))
+    grader = RunGrader(suite, registry, backends, GradeCache(config.folder / config.cache_dir), progress)
     for warning in suite_warnings(suite):
         warn(warning)
-    with prepared_model(backend, options, suite.sampling, settings, registry) as model:
+    with prepared_model(*_named_backend(backend, options, registry), suite.sampling) as model:
         for warning in sampling_warnings(suite, model.sampling):
             warn(warning)
-        folder = _output_folder(settings, config)
-        with open_journal(folder, [suite.identity, model.identity], fresh=settings.fresh) as journal:
-            runs = gather_runs(suite, model, settings.pacing, journal, progress, inform)
+        own, folder = model.environment, _output_folder(settings, config)
+        shown = replace(own, backend=settings.backend_label or own.backend, device=settings.device_label or own.device)
+        written_options = sorted((name, str(value)) for name, value in options.items())
+        # An unfinished run is found again by this, so it must never change.
+        identity = [suite.identity, [own, shown, model.sampling, written_options, model.unavailable is None]]
+        with open_journal(folder, identity, fresh=settings.fresh) as journal, closing_backends(backends):
+            runs = gather_runs(suite, replace(model, environment=shown), settings.pacing, journal, progress, inform)
             verdicts = [grader.verdict(run) for run in runs]
             return [_written(run, reasons, folder) for run, reasons in verdicts]
+
+
+def _named_backend(given: str | Backend, options: Mapping[str, Any], registry: Registry) -> tuple[Backend, str]:
+    if isinstance(given, str):
+        configured = registry.backends.configure(given, options, Path())
+        return configured.make(), str(configured)
+    if options:
+        raise ProctorError("options are for a backend given by its name. Pass them to your own object yourself.")
+    return given, f"backend {type(given).__name__}"
 
 
 def _output_folder(settings: Settings, config: Config) -> Path:

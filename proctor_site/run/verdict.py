@@ -1,12 +1,12 @@
 """Grading a new run with the report's own normalizers, graders and pass conditions."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from proctor_site.analyse.explain.verdicts import shortfalls
 from proctor_site.analyse.runs.figures import figures_of
+from proctor_site.ask.backends import Backends
 from proctor_site.grade.cache import GradeCache
 from proctor_site.grade.plan import plan_grading
 from proctor_site.grade.suite_grader import SuiteGrader
@@ -20,8 +20,10 @@ from proctor_site.run.suite import Suite
 class RunGrader:
     """Made before the model is loaded, so that a bad grader costs no requests."""
 
-    def __init__(self, suite: Suite, registry: Registry, folder: Path, cache: GradeCache, progress: Progress) -> None:
-        plan = plan_grading(suite.name, suite.grading, registry, folder)
+    def __init__(
+        self, suite: Suite, registry: Registry, backends: Backends, cache: GradeCache, progress: Progress
+    ) -> None:
+        plan = plan_grading(suite.name, suite.grading, registry, backends)
         self._grader = SuiteGrader(plan, (case.expected for case in suite.asked), cache, progress)
         self._pass_when = suite.grading.conditions
 

@@ -8,9 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from proctor_site import Environment
+from proctor_site import Environment, Reply
 from proctor_site_backends import transformers_backend
-from proctor_site_backends.cut_off import CutOff
 from run.rigs.suites import written
 from support.commands import proctor
 from support.manual import steps
@@ -25,9 +24,7 @@ FINISHED = ROOT / "examples/guide"
 def _replayed(monkeypatch):
     """A prompt that the real model was not given has no answer."""
     answers = {
-        run["promptText"].replace("{input}", case["input"]): (CutOff if attempt.get("cutOff") else str)(
-            attempt["output"]
-        )
+        run["promptText"].replace("{input}", case["input"]): Reply(attempt["output"], cut_off="cutOff" in attempt)
         for run in written(FINISHED / "proctor-results")
         for case in run["cases"]
         for attempt in case["attempts"]
@@ -36,7 +33,7 @@ def _replayed(monkeypatch):
     backend = transformers_backend.TransformersBackend
     monkeypatch.setattr(backend, "prepare", lambda self, sampling: sampling)
     monkeypatch.setattr(backend, "environment", lambda self: Environment("linux", "PC", "OS", "replay", "replay"))
-    monkeypatch.setattr(backend, "generate", lambda self, prompt, sampling, timeout: answers[prompt])
+    monkeypatch.setattr(backend, "generate_reply", lambda self, prompt, sampling, timeout: answers[prompt.text])
 
 
 def fill_in_the_sheet():

@@ -106,8 +106,9 @@ class Clocked(Echo):
 @pytest.fixture
 def clocked(project, monkeypatch):
     backend = Clocked(QuotaExceeded())
-    monkeypatch.setattr("proctor_site.run.asker.sleep", backend.spend)
-    monkeypatch.setattr("proctor_site.run.asker.perf_counter", lambda: backend.now)
+    monkeypatch.setattr("proctor_site.run.attempts.sleep", backend.spend)
+    monkeypatch.setattr("proctor_site.ask.asker.sleep", backend.spend)
+    monkeypatch.setattr("proctor_site.ask.asker.perf_counter", lambda: backend.now)
     return backend
 
 

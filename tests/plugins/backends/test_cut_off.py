@@ -2,7 +2,7 @@
 
 import pytest
 
-from proctor_site import Sampling, Status, build, run_suite
+from proctor_site import Reply, Sampling, Status, build, run_suite
 from proctor_site_backends.openai_backend import OpenAIBackend
 from run.rigs.scripted_server import Response, answer
 from run.rigs.suites import Echo, attempts, suite, written
@@ -71,3 +71,18 @@ def test_a_caller_of_generate_still_gets_text(server, ending):
     server.script = [answer("It is", ending)]
     text = OpenAIBackend(server.url, "tiny").generate("Well?", Sampling(), 60)
     assert (isinstance(text, str), text, text.cut_off) == (True, "It is", True)
+
+
+def test_a_backend_may_return_a_reply(project):
+    run_suite(suite(), Echo(Reply("yes", cut_off=True), Reply("no")))
+    assert marks() == [True, False]
+    assert [attempt["output"] for attempt in attempts(written()[0])] == ["yes", "no"]
+
+
+def test_a_subclass_that_overrides_generate_is_still_called(project, server):
+    class Shouting(OpenAIBackend):
+        def generate(self, prompt, sampling, timeout):
+            return super().generate(prompt, sampling, timeout).upper()
+
+    run_suite(suite(), Shouting(server.url))
+    assert [attempt["output"] for attempt in attempts(written()[0])] == ["YES", "NO"]

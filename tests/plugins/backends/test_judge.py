@@ -8,8 +8,8 @@ import pytest
 
 from proctor_site import Grade, ProctorError, Status
 from proctor_site.testing import build_site, make_answer, make_run
-from proctor_site_backends import judge_requests
 from proctor_site_backends.judge import LlmJudge
+from proctor_site_backends.judge_server import DEFAULT_KEY_VARIABLE
 from run.rigs.scripted_server import STALLS
 from support.chat_server import Reply, chat_server
 
@@ -20,9 +20,9 @@ ANSWER = make_answer("Thank you!", "Thanks.", input="Here is your tea.")
 
 @pytest.fixture(autouse=True)
 def _quick_retries_and_a_key(monkeypatch):
-    monkeypatch.setattr(judge_requests, "FIRST_PAUSE_SECONDS", 0.001)
+    monkeypatch.setattr("proctor_site_backends.judge.FIRST_WAIT_SECONDS", 0.001)
     monkeypatch.setenv("JUDGE_KEY", KEY)
-    monkeypatch.delenv(judge_requests.DEFAULT_KEY_VARIABLE, raising=False)
+    monkeypatch.delenv(DEFAULT_KEY_VARIABLE, raising=False)
 
 
 def judge(url, **options):

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -11,9 +12,10 @@ from pathlib import Path
 import httpx
 import pytest
 
-from proctor_site import ProctorError, Sampling, run_suite
-from proctor_site.testing import make_answer
+from proctor_site import BackendError, ProctorError, Prompt, Reply, Sampling, Status, build, run_suite
+from proctor_site.testing import build_site, make_answer, make_case, make_run, write_runs
 from proctor_site_backends.judge import LlmJudge
+from proctor_site_backends.transformers_backend import TransformersBackend
 from run.rigs.suites import attempts, suite, write_suite, written
 from support.commands import proctor
 from support.needs import TOOLS, need, need_module, need_program
@@ -84,6 +86,28 @@ def test_a_real_server_marks_a_cut_off_answer_and_keeps_a_judge_to_the_format(pr
     [run] = run_suite(asked, "openai", {"endpoint": llama_server}, timeout=300).values()
     assert [case.attempts[0].cut_off for case in run.cases] == [False, True]
     assert LlmJudge("It is polite.", llama_server, "any", timeout=300)(make_answer("Thank you!")).score is not None
+
+
+def test_a_real_model_judges_with_no_server_and_a_rebuild_needs_no_pytorch(project, transformers, monkeypatch):
+    """This shows that a verdict arrives, not that it is right: the model is too small for that."""
+    case = make_case(
+        "books", "Two books are due on Friday.", None, input="The two books you borrowed are due on Friday."
+    )
+    write_runs(project / "proctor-results", make_run([case]))
+    Path("proctor-site.toml").write_text(f"""
+    [[suites.suite.graders]]
+    use = "llmJudge"
+    rubric = "The output is a short, accurate summary of the input."
+    backend = "transformers"
+    model = "{MODEL}"
+    options = {{ threads = 1 }}
+    timeout = 300
+    """)
+    said = proctor("build").output
+    monkeypatch.setitem(sys.modules, "torch", None)
+    verdict = build(output=None).runs[0].run.cases[0].attempts[0].graders[-1]
+    assert verdict.status is not Status.NOT_GRADED, said
+    assert re.match("[1-4] of 4", verdict.rationale)
 
 
 @pytest.fixture
@@ -165,6 +189,37 @@ def test_a_slow_generation_and_a_long_prompt_are_not_graded(save_model):
     slow, long = attempts(written()[0])
     assert slow["note"].startswith("Timeout")
     assert "the prompt has 41 tokens" in long["note"]
+
+
+@pytest.mark.parametrize(
+    "system", ["{{ each.content }}", "", "{{ raise_exception('No system role') }}"], ids=["kept", "dropped", "refused"]
+)
+def test_instructions_reach_the_model_whatever_its_template_does_with_them(save_model, system):
+    turn = "{% if each.role == 'system' %}" + system + "{% else %}{{ each.content }}{% endif %} "
+    backend = TransformersBackend(**save_model("m", template="{% for each in messages %}" + turn + "{% endfor %}"))
+    with pytest.raises(BackendError, match="the prompt has 41 tokens"):
+        backend.generate_reply(Prompt("w1", "w2 " * 40), backend.prepare(Sampling()), 300)
+
+
+@pytest.mark.parametrize(("start", "opened"), [("", True), ("<think>", False)])
+def test_the_json_is_opened_for_the_model_unless_it_reasons_first(save_model, start, opened):
+    template = "{{ messages[0].content }}{% if add_generation_prompt %} " + start + "{% endif %}"
+    backend = TransformersBackend(**save_model("m", template=template, max_new_tokens=1))
+    reply = backend.generate_reply(Prompt("w1", schema={"required": ["why"]}), backend.prepare(Sampling()), 300)
+    assert ('{"why":' in reply.text) is opened
+
+
+def test_a_judges_folder_is_beside_the_config_and_counts_by_its_content(project, save_model, monkeypatch):
+    config = 'suites.suite.graders = [{ use = "llmJudge", rubric = "Polite", backend = "transformers", model = "m" }]'
+    asked = []
+    monkeypatch.setattr(TransformersBackend, "generate_reply", lambda *request: asked.append(request) or Reply("4"))
+    save_model("first/m")
+    build_site(project / "first", make_run({"a": "yes"}), config=config)
+    build_site(shutil.copytree(project / "first", project / "second"), config=config)
+    assert len(asked) == 1
+    save_model("second/m")
+    build_site(project / "second", config=config)
+    assert len(asked) == 2
 
 
 def test_a_missing_folder_is_an_unavailable_model(project, transformers):

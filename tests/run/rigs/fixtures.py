@@ -28,5 +28,6 @@ def ask(project, server, monkeypatch):
 def waits(monkeypatch):
     """The seconds of each pause and backoff, which pass at once."""
     seconds = []
-    monkeypatch.setattr("proctor_site.run.asker.sleep", seconds.append)
+    for module in ("ask.asker", "run.attempts"):
+        monkeypatch.setattr(f"proctor_site.{module}.sleep", seconds.append)
     return seconds

@@ -1,0 +1,1 @@
+"""Asking a model through any backend, for `run` and for graders."""
