@@ -22,12 +22,15 @@ from proctor_site_json.schema import ProctorSiteReport
 ROOT = Path(__file__).parents[2]
 CONSTRUCTED = [
     "Answer",
+    "Asker",
     "Attempt",
     "Environment",
     "Grade",
     "GraderResult",
+    "Prompt",
     "Ratio",
     "Rejected",
+    "Reply",
     "Run",
     "Sampling",
     "SuiteContext",

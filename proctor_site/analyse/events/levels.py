@@ -16,6 +16,7 @@ from proctor_site.analyse.events.fits import Fit, best_fit, step_fit
 _AT_UPDATE, _ELSEWHERE, _SUSPECTED = 2.4, 4.0, 2.7
 # In least steps: below these, a change is small at an update and elsewhere. From the last on, it is huge.
 _SMALL_AT_UPDATE, _SMALL, _HUGE = 1.3, 2, 5.5
+_UNDER_WAY = 0.25
 # A return to the old level must be twenty times as likely as no return.
 _RETURNED = log(20)
 # For how many runs a return is looked for, and a step may still turn out to be a slope.
@@ -158,7 +159,9 @@ def _new_change(levels: Levels, stretch: Sequence[int]) -> Change | None:
     at, caution = stretch[fit.at], -log(levels.budgets[now])
     if abs(fit.size) < levels.least or not fit.is_shown_by(values[-1]):
         return None
-    caused = at in levels.updates and not fit.gradual
+    # An update is no cause of what was under way before it.
+    eve = fmean(values[: fit.at][-levels.runs_to_hold - 2 :])
+    caused = at in levels.updates and not fit.gradual and (eve - fit.before) / fit.size < _UNDER_WAY
     threshold = sqrt((_AT_UPDATE if caused else _ELSEWHERE) ** 2 + 3 * caution)
     if _has_lasted(levels, stretch, fit, caused, caution) and fit.z_value >= threshold:
         return Change(list(stretch[: fit.at]), at, fit, now, at, fit.gradual)

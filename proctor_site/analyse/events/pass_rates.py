@@ -9,6 +9,8 @@ from proctor_site.analyse.events.timelines import Budget, Timeline
 
 # What is expected before the runs say otherwise: how far a night moves the log-odds of every flaky case.
 _WOBBLE = 0.3
+# A case that is flaky in its first runs counts for less from then on, since it brings most of the noise.
+_KNOWN_AFTER, _FLAKY_DISCOUNT = 6, 12
 _LEAST_SHARE, _LEAST_CASES = 0.02, 1.2
 
 
@@ -23,17 +25,21 @@ def pass_rates(
     for results in all_results:
         for step in results.steps:
             cases[step] += 1
-        if results.varies_from is not None:
-            so_far = 0.0
-            for seen, (step, (passed, graded)) in enumerate(zip(results.steps, results.draws, strict=True)):
-                now = passed / graded
-                surprises[step] += now - so_far / seen if seen else 0
-                so_far += now
-                if 0 < so_far < seen + 1 and step >= results.varies_from:
-                    varying = so_far / (seen + 1) * (1 - so_far / (seen + 1))
-                    variances[step] += varying / graded
-                    flakiness[step] += now * (1 - now)
-    steps = [step for step, run in enumerate(timeline.runs) if cases[step] and not run.partial]
+        if results.varies_from is None:
+            continue
+        so_far, weight = 0.0, 1.0
+        for seen, (step, (passed, graded)) in enumerate(zip(results.steps, results.draws, strict=True)):
+            now, mean = passed / graded, so_far / seen if seen else 0
+            if seen == _KNOWN_AFTER:
+                weight = 1 / (1 + _FLAKY_DISCOUNT * mean * (1 - mean))
+            so_far += now
+            cases[step] += weight - 1
+            surprises[step] += weight * (now - mean) * bool(seen)
+            if step >= results.varies_from:
+                mean = so_far / (seen + 1)
+                variances[step] += weight**2 * mean * (1 - mean) / graded
+                flakiness[step] += weight * now * (1 - now)
+    steps = [step for step, run in enumerate(timeline.runs) if cases[step] > 0 and not run.partial]
     values, so_far = [], 0.0
     for seen, step in enumerate(steps):
         values.append(surprises[step] / cases[step] + (so_far / seen if seen else 0))

@@ -147,6 +147,8 @@ class ShiftFinder:
             at_update = moment.step in self.timeline.updates
             runs = 1 if now == moment.step and (at_update or now == 1) else 2
             clear = {e for e in moment.clear_cases() if e.runs_showing(moment.positions[e], moment.rose) >= runs}
+            if len(clear) > 1 and self._was_under_way(moment.step, moment.rose):
+                clear = {each for each in clear if each.has_flipped(moment.positions[each], moment.rose)}
             noiseless = at_update and now < self._noisy_from + (now == moment.step)
             needed = (DOUBTFUL if noiseless else TOGETHER) * self._allowance(moment.step, budget)
             others_stayed = len(clear) > 1 and not moment.is_beyond(DOUBTFUL if at_update else _LEANING, without=clear)
@@ -159,10 +161,21 @@ class ShiftFinder:
             if found := state.suspicion:
                 runs = state.seen - found.at
                 just_updated = found.step in self.timeline.updates and runs <= _AFTER_UPDATE
-                needed = CONFIRMED if just_updated or state.has_flipped(found.at, found.rose) else _BEYOND_DOUBT
+                is_plain = state.has_flipped(found.at, found.rose) or (
+                    just_updated and not self._was_under_way(found.step, found.rose)
+                )
+                needed = CONFIRMED if is_plain else _BEYOND_DOUBT
                 lasted = (just_updated and runs == 1) or state.runs_showing(found.at, found.rose) > 1
                 if found.probability >= needed and lasted:
                     self._add([state], found.step, found.rose, now)
+
+    def _was_under_way(self, step: int, rose: bool) -> bool:
+        """Whether the pass rate was already moving that way in the runs before a step."""
+        at = bisect_left(self.rate_steps, step)
+        if at < 2 * _AFTER_UPDATE:
+            return False
+        fit = step_fit(self.rates.values[:at], at - _AFTER_UPDATE, self.rates.spreads[at - 1])
+        return (fit.size > 0) is rose and fit.z_value >= 2
 
     def _moments(self, now: int, *more: tuple[int, bool]) -> Iterator[Moment]:
         """The latest updates, and where several cases are suspected."""
