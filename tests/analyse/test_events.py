@@ -1,27 +1,19 @@
 import re
-from datetime import date, timedelta
 from random import Random
 
 import pytest
 
 from proctor_site.analyse.events import finder
 from proctor_site.model.watched import EventType, WatchedFigure
-from proctor_site.testing import build_site, make_case, make_run, write_runs
+from proctor_site.testing import build_site, make_case, write_runs
 from support.bare_site import build_bare_site
 from support.commands import proctor
 from support.sentences import says
-from support.series import FAIL, FLAKY, PASS, SILENT
+from support.series import FAIL, FLAKY, PASS, SILENT, day_of, night
 
 OS_UPDATE = [{"what": "OS", "before": "OS 1", "after": "OS 2"}]
 STRAY = ["yes", "yes", "no"]
 JSON = '{"a": 1}'
-
-
-def night(number, cases, updates=(), **fields):
-    """Nights count from 0, and the OS is new on each night of `updates`."""
-    when = f"{date(2026, 1, 1) + timedelta(number)}T02:00:00Z"
-    version = 1 + sum(update <= number for update in updates)
-    return make_run(cases, **{"started_at": when, "os": f"OS {version}", "suite_passed": True, **fields})
 
 
 def course(*results, updates=(), **fields):
@@ -46,10 +38,7 @@ def noisy_month(broken=(), nights=30):
 def events(folder, runs, **options):
     """Each as its kind, certainty, night, cases and whether it is open."""
     found = build_bare_site(folder, *runs, **options).report.events
-    return [
-        (e.kind, e.certainty, (e.since.run.started_at.date() - date(2026, 1, 1)).days, [c.id for c in e.cases], e.open)
-        for e in found
-    ]
+    return [(e.kind, e.certainty, day_of(e.since), [c.id for c in e.cases], e.open) for e in found]
 
 
 def test_a_month_of_noise_gets_one_neutral_line(tmp_path):
@@ -151,7 +140,9 @@ def test_doing_what_a_suspected_event_asks_settles_it(tmp_path):
     [
         ([200] * 8 + [400], [8], [("slower", "confirmed", 8, [], True)]),
         ([200] * 8 + [400], [], [("slower", "suspected", 8, [], True)]),
-        ([200] * 8 + [400] * 3, [], [("slower", "confirmed", 8, [], True)]),
+        ([200] * 8 + [400] * 3, [], [("slower", "suspected", 8, [], True)]),
+        ([200] * 8 + [400] * 3 + [200], [], []),
+        ([200] * 8 + [400] * 5, [], [("slower", "confirmed", 8, [], True)]),
         ([200] * 8 + [900] + [200] * 3, [], []),
         ([200] * 8 + [220] * 8, [8], []),
         ([2] * 8 + [4] * 8, [8], []),

@@ -58,12 +58,12 @@ def test_giving_the_cases_names_keeps_their_history_and_what_was_accepted(tmp_pa
 @pytest.mark.parametrize(
     ("other", "cases"),
     [
-        (run_with(("bureau", "money"), started_at="2026-01-02T00:00:00Z"), 4),
+        (run_with(("bureau", "money"), expected="other", started_at="2026-01-02T00:00:00Z"), 4),
         (cloud(("case-1", "case-2"), inputs=[INPUTS["office"]] * 2), 4),
         (cloud(("case-1", "office"), inputs=[INPUTS["office"], "Something else"]), 3),
         (cloud(("case-1", "case-2"), inputs=["", ""]), 4),
     ],
-    ids=["renamed in one history", "one input twice", "the name is taken", "no input"],
+    ids=["renamed with another expected value", "one input twice", "the name is taken", "no input"],
 )
 def test_what_is_ambiguous_stays_apart_and_nothing_is_lost(tmp_path, other, cases):
     report = build_site(tmp_path, run_with(INPUTS), other).report

@@ -1,5 +1,6 @@
 """Short ways to write a series of runs."""
 
+from datetime import date, timedelta
 from pathlib import Path
 
 from proctor_site.testing import make_run
@@ -10,6 +11,18 @@ PASS, FAIL, FLAKY, SILENT = ["yes"] * 3, ["no"] * 3, ["yes", "no", "no"], [None]
 def on_day(day, cases, **fields):
     """A run that meets its own pass condition, so that only the gate under test can fail it."""
     return make_run(cases, started_at=f"2026-01-{day:02}T12:00:00Z", **{"suite_passed": True, **fields})
+
+
+def night(number, cases, updates=(), **fields):
+    """Nights count from 0, and the OS is new on each night of `updates`."""
+    when = f"{date(2026, 1, 1) + timedelta(number)}T02:00:00Z"
+    version = 1 + sum(update <= number for update in updates)
+    return make_run(cases, **{"started_at": when, "os": f"OS {version}", "suite_passed": True, **fields})
+
+
+def day_of(run):
+    """The number of the night on which a run of the report was made."""
+    return (run.run.started_at.date() - date(2026, 1, 1)).days
 
 
 def nights(*results):

@@ -17,7 +17,7 @@ _LOOK_BACK, _QUICK_LOOK = 30, (1, 2, 3, 5, 8, 14, 24)
 # Below this chi-square, at a landmark and elsewhere, no change is even suspected.
 _WORTH_A_LOOK = 5, 9
 # In dating a change, one stray result on the eve of a landmark must not outweigh it.
-_LANDMARK = 2.5
+_LANDMARK = 10
 # A fall (False) or a rise (True) that this many runs have not confirmed is left to the noise.
 RUNS_IN_DOUBT = {False: 8, True: 3}
 
@@ -115,9 +115,10 @@ class CaseState:
             moved += factors.moved[rose] * prior * budget
             changed += factors.changed * prior * budget
             # That others changed at a moment helps to date a change, and is no reason to believe in it.
-            dates.append(
-                (factors.moved[rose] * max(prior, others.get(step, 0)) * (_LANDMARK if at in marked else 1), at, step)
-            )
+            likely = factors.moved[rose] * max(prior, others.get(step, 0))
+            on_the_eve = results.draws[at - 1]
+            is_stray = at in marked and (on_the_eve[0] if rose else on_the_eve[1] - on_the_eve[0]) == 1
+            dates.append((likely * (_LANDMARK if is_stray else 1), at, step))
         probability, (_, at, step) = moved / (1 + changed), max(dates)
         return Suspicion(at, step, rose, probability) if probability >= SUSPECTED else None
 

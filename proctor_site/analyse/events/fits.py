@@ -62,7 +62,9 @@ def best_fit(values: Sequence[float], updates: Collection[int], spread: float) -
     # A median of three keeps steps and slopes, and loses odd nights.
     smooth = [values[0], *(sorted(three)[1] for three in zip(values, values[1:], values[2:], strict=False)), values[-1]]
     count, mean = len(smooth), fmean(smooth)
-    variance = _variance(_clipped([(after - before) / sqrt(2) for before, after in pairwise(values)], spread), spread)
+    gaps = [(after - before) / sqrt(2) for before, after in pairwise(values)]
+    # A figure can become noisier as it moves.
+    variance = max(_variance(_clipped(some, spread), spread) for some in (gaps, gaps[-_SHORTEST_SLOPE:]))
     scores, tail, weighted = [], 0.0, 0.0
     for length, value in enumerate(reversed(smooth[1:]), 1):
         at, tail = count - length, tail + value - mean

@@ -59,9 +59,12 @@ class Change:
     fit: Fit
     confirmed_at: int | None
     first_at: int
-    gradual: bool = False
     end: int | None = None
     undone: bool = False
+
+    @property
+    def gradual(self) -> bool:
+        return self.fit.gradual
 
     @property
     def rose(self) -> bool:
@@ -97,18 +100,17 @@ def find_changes(levels: Levels) -> list[Change]:
 def return_at(levels: Levels, fit: Fit, since: int, now: int) -> int | None:
     """Returns the position from which the runs after `since` are more than halfway back from a change, if they are."""
     # From a very large change, halfway would still be far out.
-    size = min(abs(fit.size), 2 * max(levels.least, 2 * fit.deviation))
+    deviation = max(fit.deviation, fit.spread)
+    size = min(abs(fit.size), 2 * max(levels.least, 2 * deviation))
     sign, evidence, found = (1 if fit.size > 0 else -1), 0.0, []
     for at in range(now, max(since, now - _RETURN_RUNS), -1):
-        own = (size / 2 - (levels.values[at] - fit.before) * sign) * size / fit.deviation**2
+        own = (size / 2 - (levels.values[at] - fit.before) * sign) * size / deviation**2
         if at == now and own < 0:
             return None
         evidence += min(own, _RETURNED)
-        if (
-            evidence >= _RETURNED
-            and own > 0
-            and (at < now or at in levels.updates or now - since <= levels.runs_to_hold)
-        ):
+        # One run's worth will do after an update, or while the change is young.
+        is_easy = not fit.gradual and (at in levels.updates or now - since <= levels.runs_to_hold)
+        if own > 0 and evidence >= _RETURNED * (1 if is_easy else 3 if fit.gradual else 2):
             found.append((evidence + _RETURNED * (at in levels.updates), at))
     return max(found)[1] if found else None
 
@@ -122,7 +124,9 @@ def _undo(levels: Levels, changes: list[Change], now: int) -> list[int] | None:
                 spell = list(range(changes[-1].at, at))
                 for later in changes[changes.index(change) :]:
                     later.undone, later.end = True, later.end or at
-                fit = replace(change.fit, before=change.fit.before + change.fit.size, size=-change.fit.size)
+                fit = replace(
+                    change.fit, gradual=False, before=change.fit.before + change.fit.size, size=-change.fit.size
+                )
                 changes.append(Change(spell, at, fit, now, at))
                 return [*change.before, *range(at, now + 1)]
     return None
@@ -139,7 +143,7 @@ def _see_whether_gradual(levels: Levels, change: Change, now: int) -> None:
         positions = [*change.before, *range(change.at, now + 1)]
         fit = _fit(levels, positions)
         if fit.gradual and (fit.size > 0) is change.rose:
-            change.gradual, change.at, change.before = True, positions[fit.at], positions[: fit.at]
+            change.fit, change.at, change.before = fit, positions[fit.at], positions[: fit.at]
 
 
 def _is_sudden(levels: Levels, slope: Change, change: Change) -> bool:
@@ -164,7 +168,7 @@ def _new_change(levels: Levels, stretch: Sequence[int]) -> Change | None:
     caused = at in levels.updates and not fit.gradual and (eve - fit.before) / fit.size < _UNDER_WAY
     threshold = sqrt((_AT_UPDATE if caused else _ELSEWHERE) ** 2 + 3 * caution)
     if _has_lasted(levels, stretch, fit, caused, caution) and fit.z_value >= threshold:
-        return Change(list(stretch[: fit.at]), at, fit, now, at, fit.gradual)
+        return Change(list(stretch[: fit.at]), at, fit, now, at)
     is_new = len(values) - fit.at < 2 * levels.runs_to_hold and all(map(fit.is_shown_by, values[fit.at :]))
     if is_last and is_new and not fit.gradual and fit.z_value >= _SUSPECTED:
         return Change(list(stretch[: fit.at]), at, fit, None, at)

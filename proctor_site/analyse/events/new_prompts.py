@@ -14,8 +14,8 @@ from proctor_site.analyse.runs.setups import setup_differences
 from proctor_site.model.figures import PROMPT_TEXT
 from proctor_site.model.groups import grouped
 
-# The z-values that the variants need together, and that one needs to be named with the others.
-_ALL_VARIANTS, _ONE_VARIANT = 2.6, 1.3
+# The z-value that the variants need together, and the p-value that one needs to be named with the others.
+_ALL_VARIANTS, _ONE_VARIANT = 2.6, 0.15
 _MOST_RUNS, _RUNS_BEFORE = 3, 30
 
 
@@ -40,7 +40,8 @@ def proven_falls(results: Mapping[Timeline, Sequence[Results]]) -> dict[Timeline
             unsure = [each for each in trials if log_p_value(each.tables, False) > log(TOGETHER) or each.z_value < 3]
             if unsure[1:] and _fell_together(unsure):
                 for each in unsure:
-                    proven[each.timeline] |= {each.now: each.step} if each.z_value >= _ONE_VARIANT else {}
+                    if each.z_value > 0 and log_p_value(each.tables, False) <= log(_ONE_VARIANT):
+                        proven[each.timeline][each.now] = each.step
                 break
     return proven
 

@@ -37,7 +37,7 @@ def pass_rates(
             surprises[step] += weight * (now - mean) * bool(seen)
             if step >= results.varies_from:
                 mean = so_far / (seen + 1)
-                variances[step] += weight**2 * mean * (1 - mean) / graded
+                variances[step] += weight**2 * max(mean * (1 - mean) / graded, now * (1 - now) / max(graded - 1, 1))
                 flakiness[step] += weight * now * (1 - now)
     steps = [step for step, run in enumerate(timeline.runs) if cases[step] > 0 and not run.partial]
     values, so_far = [], 0.0

@@ -7,8 +7,9 @@ from proctor_site.analyse.events.case_states import CaseState
 from proctor_site.analyse.events.chances import LEAST_CHANGE, Counts, Weights
 from proctor_site.analyse.events.results import share
 
-# Passing so many attempts in a row would be this unlikely if the case were still broken.
-_RECOVERED = 0.003
+# Passing so many attempts in a row would be this unlikely if the case were still broken. It takes more while the
+# pass rate says that the cases which broke with it are.
+_RECOVERED, _RECOVERED_ALONE = 0.003, 0.00001
 
 
 @dataclass(eq=False)
@@ -41,16 +42,25 @@ class Move:
     def is_back(self, counts: Counts) -> bool:
         return share(self.as_a_fall(counts)) > share(self.as_a_fall(self.before)) - LEAST_CHANGE
 
-    def clean_since(self) -> int | None:
-        """Returns the position from which it has passed every attempt, if that is too many to be luck."""
+    def since(self) -> Counts:
+        return self.as_a_fall(self.state.results.between(self.at, self.state.seen))
+
+    def clean_since(self, company: Counts | None) -> int | None:
+        """Returns the position from which it has passed every attempt, if that is too many to be luck.
+
+        `company` are the results of the cases that moved with it, where they show in the pass rate.
+        """
         results, seen = self.state.results, self.state.seen
         clean, floor = seen, max(self.at, self.state.start)
         while clean > floor and share(self.as_a_fall(results.draws[clean - 1])) == 1:
             clean -= 1
         if not floor < clean < seen:
             return None
-        chance = _smoothed(self.as_a_fall(results.between(floor, clean)))
-        return clean if chance ** results.between(clean, seen)[1] <= _RECOVERED else None
+        passed, graded = self.as_a_fall(results.between(floor, clean))
+        # It was named for doing badly, so its own results understate it.
+        chance = max(passed / graded, _smoothed(company)) if company else _smoothed((passed, graded))
+        luck = chance ** results.between(clean, seen)[1]
+        return clean if luck <= (_RECOVERED_ALONE if company else _RECOVERED) else None
 
     def factor(self, start: Weights) -> float:
         """Returns how much likelier the results until now are with this move than without."""

@@ -23,7 +23,7 @@ from proctor_site.analyse.events.joint_changes import DOUBTFUL, TOGETHER, Moment
 from proctor_site.analyse.events.levels import Change, find_changes, return_at
 from proctor_site.analyse.events.pass_rates import pass_rates
 from proctor_site.analyse.events.recoveries import Move
-from proctor_site.analyse.events.results import Results
+from proctor_site.analyse.events.results import Results, total
 from proctor_site.analyse.events.timelines import Budget, Timeline
 
 # For how many runs an update, or a change of the pass rate, is searched for its cases.
@@ -131,13 +131,14 @@ class ShiftFinder:
             confirmed_at, step = self.rate_steps[change.confirmed_at], self.rate_steps[change.first_at]
             if not confirmed_at <= now <= confirmed_at + _AFTER_CHANGE:
                 continue
-            near = (each for each in self.shifts if each.holds and abs(each.step - step) <= _SAME_MOMENT)
-            shift = next((each for each in near if each.rose is change.rose), None)
+            shift = self._open_near(step, change.rose)
             moment = Moment(self.states, shift.step if shift else step, change.rose)
             proven = change.confirmed_at in self.rates.proven
             if proven or (moment.is_beyond(TOGETHER) and moment.shows_in_the_latest_run()):
                 members = moment.members(self.chances, self._cases, 0.5 if proven else 0.03)
-                shift = self._add(members, moment.step, change.rose, now) or shift
+                # One case is dated best by its own history.
+                if members[1:] or proven or shift:
+                    shift = self._add(members, moment.step, change.rose, now) or shift
             if shift:
                 shift.change = change
                 shift.fit = change.fit
@@ -158,16 +159,21 @@ class ShiftFinder:
 
     def _confirm_alone(self, states: Iterable[CaseState], now: int) -> None:
         for state in states:
-            if found := state.suspicion:
-                runs = state.seen - found.at
-                just_updated = found.step in self.timeline.updates and runs <= _AFTER_UPDATE
-                is_plain = state.has_flipped(found.at, found.rose) or (
-                    just_updated and not self._was_under_way(found.step, found.rose)
-                )
-                needed = CONFIRMED if is_plain else _BEYOND_DOUBT
-                lasted = (just_updated and runs == 1) or state.runs_showing(found.at, found.rose) > 1
-                if found.probability >= needed and lasted:
-                    self._add([state], found.step, found.rose, now)
+            if not (found := state.suspicion):
+                continue
+            step, runs, flipped = found.step, state.seen - found.at, state.has_flipped(found.at, found.rose)
+            just_updated = step in self.timeline.updates and runs <= _AFTER_UPDATE
+            is_plain = flipped or (just_updated and not self._was_under_way(step, found.rose))
+            lasted = (just_updated and runs == 1) or state.runs_showing(found.at, found.rose) > 1
+            if lasted and found.probability >= (CONFIRMED if is_plain else _BEYOND_DOUBT):
+                # The date of a partial change is unsure.
+                near = None if is_plain else self._open_near(step, found.rose)
+                joins = near and state.splits_at(state.results.position(near.step))
+                self._add([state], near.step if near and joins else step, found.rose, now)
+
+    def _open_near(self, step: int, rose: bool) -> Shift | None:
+        near = (each for each in self.shifts if each.rose is rose and abs(each.step - step) <= _SAME_MOMENT)
+        return next((each for each in near if each.holds), None)
 
     def _was_under_way(self, step: int, rose: bool) -> bool:
         """Whether the pass rate was already moving that way in the runs before a step."""
@@ -214,11 +220,13 @@ class ShiftFinder:
             back = None
             if shift.fit and self.rate_steps[index : index + 1] == [now]:
                 back = return_at(self.rates, shift.fit, bisect_left(self.rate_steps, shift.confirmed_at or 0), index)
-            for move in (each for each in shift.moves if each.holds):
+            holding = [each for each in shift.moves if each.holds]
+            company = total(each.since() for each in holding) if shift.fit and holding[1:] else None
+            for move in holding:
                 results = move.state.results
                 if back is not None and move.may_be_back_at(results.position(self.rate_steps[back])):
                     _undo_move(move, self.rate_steps[back], now)
-                elif (clean := move.clean_since()) is not None:
+                elif (clean := move.clean_since(company)) is not None:
                     _undo_move(move, results.steps[clean], now)
                 elif not shift.change and results.steps[move.state.seen - 1] == now and move.has_faded(self.chances):
                     move.fade()
