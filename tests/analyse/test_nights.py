@@ -54,7 +54,7 @@ def test_one_bad_night_is_told_as_odd_and_is_gone_the_next(report, chance):
     runs = [sampled(n, [chance if n == 12 else 1] * 18 + [1] * 42) for n in range(14)]
     that_night, next_night = report(runs[:13]), report(runs)
     assert that_night.gate.passed
-    assert says(that_night.gate.headline, "One odd night", "next run")
+    assert says(that_night.gate.headline, "one odd night", "next run")
     assert next_night.events == ()
 
 
@@ -97,8 +97,11 @@ def test_a_slowdown_in_runs_weeks_apart_is_confirmed_by_the_second(report):
 
 def test_a_staged_rollout_is_one_event_until_the_model_stays_away(report):
     models = "a" * 10 + "babaabbaaaab" + "a" * 8
-    runs = [steady(n, 5 * (model == "b"), model=model) for n, model in enumerate(models)]
-    nightly = [breaks(report(runs[:count])) for count in range(11, len(runs) + 1)]
+    runs = [steady(n, 5 * (model == "b"), [4], model=model) for n, model in enumerate(models)]
+    reports = [report(runs[:count]) for count in range(11, len(runs) + 1)]
+    nightly = [breaks(each) for each in reports]
+    assert {len(each.events) for each in reports[:-1]} == {1}
+    assert [note.text for notes in reports[1].suites[0].notes.values() for note in notes] == ["5 broke on b"]
     assert [len(each) for each in nightly] == [1] * 19 + [0]
     assert len({each[0].id for each in nightly[:-1]}) == 1
     event = nightly[-2][0]

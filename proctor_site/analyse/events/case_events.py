@@ -117,8 +117,7 @@ def _event(finder: ShiftFinder, event_type: EventType, shift: Shift, shape: tupl
 def _gradual_event(finder: ShiftFinder, slide: Slide) -> Event:
     timeline, holds = finder.timeline, not slide.change.undone
     first = min((each for each in slide.shifts if each.confirmed_at), key=lambda each: each.confirmed_at or 0)
-    slid = set(cases_that_slid(finder.results, slide))
-    cases = {r.key: _case(timeline, r, *sides(r, slide), holds) for r in finder.results if r in slid}
+    cases = {r.key: _case(timeline, r, *sides(r, slide), holds) for r in cases_that_slid(finder.results, slide)}
     both = [(each, sides(each, slide)) for each in finder.results]
     both = [(each, found) for each, found in both if all(side.start < side.stop for side in found)]
     before, after = (Ratio(*total(total(r.counts[found[side]]) for r, found in both)) for side in (0, 1))

@@ -76,8 +76,10 @@ def _to_report(timeline: Timeline, events: Iterable[Event]) -> Iterator[Event]:
     for event in events:
         if (event.confirmed_at if event.gradual else event.since) not in timeline.own:
             continue
-        # A run with a wrong clock may as well be the oldest, and one that hides another may be another phone's.
-        doubtful = track.misdated or timeline.takes_turns or (track.series.hidden and event.since is event.latest)
+        # No good news from a run that may be the oldest or another phone's, or whose version only visits.
+        doubtful = (
+            track.misdated or event.since in timeline.visits or (track.series.hidden and event.since is event.latest)
+        )
         if event.event_type.worse is False and doubtful:
             continue
         if track.predecessor and track.predecessor.living and event.since is track.series.timeline[0]:

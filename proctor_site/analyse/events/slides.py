@@ -54,7 +54,7 @@ def sides(results: Results, slide: Slide) -> tuple[slice, slice]:
 
 
 def cases_that_slid(all_results: Sequence[Results], slide: Slide) -> list[Results]:
-    """Returns those whose own results show it (Benjamini and Hochberg), and at least the clearest."""
+    """Returns those whose own results show it (Benjamini and Hochberg), the clearest first and at least that one."""
     p_values = []
     for results in all_results:
         before, after = (results.between(side.start, side.stop) for side in sides(results, slide))

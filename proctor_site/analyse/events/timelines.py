@@ -29,13 +29,14 @@ _ROLLED_BACK, _GONE_FOR_GOOD = 3, 7
 class Timeline:
     """Some of a track's runs, oldest first. A step is an index into `runs`.
 
-    Only events that start in its `own` runs are reported. It `takes_turns` if it leaves out another version's.
+    Only events that start in its `own` runs are reported. `visits` are the series' runs that some timeline leaves
+    out, because they are short returns to an earlier version.
     """
 
     track: Track
     runs: tuple[RunReport, ...]
     own: frozenset[RunReport]
-    takes_turns: bool = False
+    visits: frozenset[RunReport] = frozenset()
 
     @cached_property
     def spans(self) -> dict[str, tuple[int, int]]:
@@ -80,7 +81,8 @@ class Timeline:
             latest=series.timeline[-1],
             cause=() if details.get("gradual") else cause,
             timeline=self.runs,
-            comes_and_goes=self.takes_turns,
+            comes_and_goes=since in self.own
+            and not set(self.runs).issuperset(series.timeline[series.timeline.index(since) :]),
             **details,
         )
 
@@ -96,12 +98,10 @@ def timelines(track: Track) -> list[Timeline]:
         return [Timeline(track, runs, frozenset(own))]
     blocks, before = _blocks(own), runs[: len(runs) - len(own)]
     by_runs = grouped(dict(blocks), lambda version: tuple(_runs_for(version, blocks)))
+    visits = frozenset(own).difference(frozenset(own).intersection(*by_runs))
     return [
         Timeline(
-            track,
-            (*before, *kept),
-            frozenset(run for version, block in blocks if version in versions for run in block),
-            takes_turns=len(kept) < len(own),
+            track, (*before, *kept), frozenset(run for v, block in blocks if v in versions for run in block), visits
         )
         for kept, versions in by_runs.items()
     ]
@@ -123,9 +123,8 @@ def _runs_for(version: Version, blocks: Sequence[tuple[Version, list[RunReport]]
         if current == version:
             patience = max(patience, _GONE_FOR_GOOD, 2 * away) if has_begun else patience
             has_begun, away = index > 0, 0
-        elif has_begun:
-            away += len(runs)
+            earlier = {each for each, _ in blocks[:index]} - {version}
         else:
-            earlier.add(current)
+            away += len(runs)
         if not (has_begun and current in earlier and len(runs) < patience):
             yield from runs

@@ -48,6 +48,11 @@ def change_statement(
     certainty = "Confirmed" if first.confirmed else "Not confirmed"
     ungated = ", not gated" if first.open and first.confirmed and first.kind == "broke" and not accept else ""
     slices, afterwards = in_events(events), what_followed(events)
+    if accept:
+        # So that the reader can tell which entry accepts what.
+        afterwards = say(
+            afterwards, f" Event{'s' * bool(events[1:])} {wording.listed([each.id for each in events], 4)}."
+        )
     remedy = "" if first.confirmed else _remedy(events)
     detail = say(f"{certainty}{ungated} · ", "same update" if same_update else when, ".", slices)
     when = say(f"since {_dates(events)}, with the same update") if same_update else when
@@ -80,9 +85,9 @@ def _what_happened(events: Sequence[Event], scope: Scope) -> Sentence:
     if first.gradual and not first.figure:
         levels = " to ".join(wording.percent(each.value) for each in _counts(events))
         verb = "fell" if first.event_type.worse else "rose"
-        return say("The share of attempts that pass on ", where, f" {verb} gradually, from {levels}")
+        return say("The share of passing attempts on ", where, f" {verb} gradually, from {levels}")
     if is_odd_night(events):
-        return say("One odd night on ", where, f": {wording.count(len(_cases(events)), 'case')} did worse")
+        return say(f"{wording.count(len(_cases(events)), 'case')} did worse on ", where, " for one odd night")
     if first.kind in ("broke", "fixed"):
         number = len(_cases(events))
         verb = "broke" if first.kind == "broke" else "was fixed" if number == 1 else "were fixed"

@@ -180,9 +180,11 @@ def unchecked(runs: Sequence[RunReport], evidence: Evidence) -> Iterator[str]:
     if misdated := [run for run in current if run.misdated]:
         names = [f"{run_in_full(run)} (dated {wording.day(run.run.started_at)})" for run in misdated]
         yield f"The clock was wrong on {wording.listed(names, 2)}."
-    if doubled := [each for each in evidence.series if each.hidden or each.mixed]:
+    if doubled := [each for each in evidence.series if each.hidden or each.doubled]:
         names = [str(run_in_full(each.newest)) for each in doubled]
         yield f"Warning: {wording.listed(names, 2)} may be two phones of one model, and one can hide the other."
+    if names := [str(run_in_full(each.newest)) for each in evidence.series if each.mixed and not each.doubled]:
+        yield f"Versions take turns on {wording.listed(names, 2)}: a staged rollout, or two phones of one model."
     if unpaired := [run for run in evidence.off_baseline if run.gated and _uses_baseline(evidence)]:
         yield f"{wording.count(len(unpaired), 'new run has', 'new runs have')} nothing to compare with in the baseline."
     changes = (change for each in evidence.leading.values() if each.other.current for change in each.changes)

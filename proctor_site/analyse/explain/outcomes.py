@@ -25,7 +25,7 @@ def _state(events: Sequence[Event]) -> Iterator[str]:
     if not first.open:
         return
     if first.comes_and_goes:
-        yield "It belongs to this version, and the phone has also run an earlier one since."
+        yield "It comes with this version, which the phone does not run every time."
     if first.kind == "broke":
         if over := sum(not case.open and case.accepted is None for case in cases):
             yield f"{over:,} of them no longer {'fails' if over == 1 else 'fail'}."

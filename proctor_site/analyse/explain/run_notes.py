@@ -6,6 +6,7 @@ from proctor_site import wording
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
+from proctor_site.model.groups import grouped
 from proctor_site.model.suites import Note
 
 
@@ -16,8 +17,12 @@ def run_notes(run: RunReport, all_events: Sequence[Event], comparison: Compariso
         words = run.verdict.ground if run.verdict.ground in ("nothing graded", "incomplete") else "misses its condition"
         text, tone = (words, "bad") if run.gated else (f"{words} (not gated)", "warning")
         yield Note(text, tone, repeats_verdict=not run.run.incomplete)
-    if broken := {case.key for each in events if each.kind == "broke" for case in each.cases if case.open}:
-        yield Note(f"{len(broken):,} broke", "bad")
+    breaks = (each for each in events if each.kind == "broke")
+    # A phone that switches between versions may have run the other one tonight.
+    for where, same in grouped(breaks, lambda e: f" on {e.since.variant.label}" * _is_elsewhere(e, run)).items():
+        broken = {case.key for each in same for case in each.cases if case.open}
+        if broken:
+            yield Note(f"{len(broken):,} broke{where}", "bad" if any(e.tone == "bad" for e in same) else "warning")
     yield from (
         Note(each.note, "warning")
         for each in sorted({e.event_type for e in events}, key=lambda t: t.precedence)
@@ -37,3 +42,7 @@ def run_notes(run: RunReport, all_events: Sequence[Event], comparison: Compariso
         yield Note("rerun of some cases", "neutral")
     if run.stale:
         yield Note(f"stale since {wording.day(run.when)}", "warning")
+
+
+def _is_elsewhere(event: Event, run: RunReport) -> bool:
+    return event.comes_and_goes and event.since.variant.id != run.variant.id
