@@ -42,7 +42,8 @@ def print_report(report: Report, *, has_site: bool = True) -> None:
     shown = len(reasons) - missed + 1 if has_site and missed > _MOST_MISSED else None
     print_list("", [str(each.sentence) for each in reasons], shown)
     if gate.accept_line:
-        print_line(f"To accept these changes, add this under [gate] in the config, and say why:\n{gate.accept_line}\n")
+        where = "these entries to `accept`" if gate.has_accept else "this under [gate]"
+        print_line(f"To accept these changes, add {where} in the config, and say why:\n{gate.accept_line}\n")
 
 
 def _print_suite(suite: SuiteReport, wide: bool) -> None:

@@ -1,5 +1,6 @@
 """Finding the config, and the checks that its types cannot express."""
 
+import re
 from math import inf
 from pathlib import Path
 
@@ -98,6 +99,12 @@ def _check_selectors(config: Config, path: Path) -> None:
         for index, selector in enumerate(selectors):
             if isinstance(selector, Acceptance) and selector.id is not None and (selector.case or selector.event):
                 raise ProctorError(f"{path}: `{key}[{index}]` has an `id`, which needs no `case` or `event` beside it.")
+            if (
+                isinstance(selector, Acceptance)
+                and selector.issue
+                and not re.fullmatch(r"https?://\S+", selector.issue)
+            ):
+                raise ProctorError(f"{path}: `{key}[{index}].issue` must be a link that starts with https://.")
             if all(getattr(selector, name, None) is None for name in (*Selector.__struct_fields__, *_ACCEPTED)):
                 raise ProctorError(
                     f"{path}: `{key}[{index}]` would match every run. Name a suite, a model or a device."

@@ -54,7 +54,7 @@ class Acceptance(Selector, frozen=True, kw_only=True):
     id: str | None = None
     why: str = ""
     until: date | None = None
-    issue: Annotated[str, Meta(pattern=r"^https?://\S+\Z")] | None = None
+    issue: str | None = None
 
     def has_run_out(self, now: datetime) -> bool:
         return self.until is not None and now.date() > self.until

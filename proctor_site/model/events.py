@@ -56,7 +56,8 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
     """One change of one kind in one series. `since` is the first run that shows it, and `latest` the series' last.
 
     It is suspected until it is `confirmed_at` a run, and from then on its `id` stays the same. A `gradual` event began
-    around `since`, and compares the first level with the latest. One that `comes_and_goes` belongs to a version that
+    around `since`, and compares the first level with the latest. Its parts may have been told as events of their own,
+    under its `former_ids`. One that `comes_and_goes` belongs to a version that
     takes turns with another. One that `is_alternative` is how a new series differs from another that still runs.
 
     `before` and `after` sum the cases' counts, or a `figure` that is a share. One that is an amount has its median
@@ -82,6 +83,7 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
     reshaped: tuple[Shape, bool] | None = None
     attempts_needed: int | None = None
     gradual: bool = False
+    former_ids: tuple[str, ...] = ()
     comes_and_goes: bool = False
     is_alternative: bool = False
     recent: bool = True

@@ -28,11 +28,15 @@ class Failure(Struct, frozen=True):
 
 
 class Gate(GateViews, frozen=True, kw_only=True, eq=False):
-    """The verdict. `evaluated` is false when a baseline already holds every run, so that nothing was judged."""
+    """The verdict. `evaluated` is false when a baseline already holds every run, so that nothing was judged.
+
+    It `has_accept` if the config has entries under that key.
+    """
 
     fail_on: tuple[str, ...]
     evaluated: bool
     could_fail: bool = True
+    has_accept: bool = False
 
     @property
     def passed(self) -> bool:

@@ -108,6 +108,15 @@ def test_a_staged_rollout_is_one_event_until_the_model_stays_away(report):
     assert (event.since.run.environment.model, ids(event), str(event.after)) == ("b", NAMES[:5], "0/75")
 
 
+@pytest.mark.parametrize("pattern", ["baaab", "bbaaaabab", "ba--b", "ababababab"])
+def test_a_model_that_comes_back_has_the_same_event(report, pattern):
+    runs = [steady(n, 5 * (model == "b"), [15], model=model) for n, model in enumerate("a" * 10 + pattern)]
+    for n in (10 + index for index, model in enumerate(pattern) if model == "-"):
+        runs[n] = night(n, dict.fromkeys(NAMES, SILENT), [15], model=None) | {"availability": "Downloading"}
+    first = breaks(report(runs[: 11 + pattern.index("b")]))
+    assert [each.id for each in report(runs).events if each.cases] == [each.id for each in first] != []
+
+
 def test_the_variants_evidence_against_a_prompt_adds_up_and_spares_an_untouched_one(report):
     def run(number, variant, prompt, stray):
         cases = {f"c{n}": ["yes", "yes", "no"] if n < stray else PASS for n in range(60)}
@@ -204,6 +213,22 @@ def test_a_new_series_is_weighed_against_the_one_that_it_follows(report, change)
     beside = report([*old, steady(10), new])
     assert beside.gate.passed
     assert says(beside.gate.headline, "10 cases", "not gated")
+
+
+def test_a_prompt_is_replaced_once_it_stops_running_and_not_by_a_silent_first_night(report):
+    old, new = [steady(n) for n in range(15)], [steady(n, 10, prompt="v2") for n in range(10, 15)]
+    assert [report([*old[:11], *new[:count]]).gate.passed for count in (1, 3, 4)] == [True, True, False]
+    assert report([*old, night(10, dict.fromkeys(NAMES, SILENT), prompt="v2"), *new[1:]]).gate.passed
+
+
+def test_a_new_phone_confirms_what_broke_on_the_old_ones_last_night(report):
+    runs = [steady(n, 5 * (n >= 9), device="Old" if n < 10 else "New") for n in range(11)]
+    assert [(day_of(each.since), ids(each)) for each in breaks(report(runs))] == [(9, NAMES[:5])]
+
+
+def test_a_run_with_a_wrong_clock_repeats_no_event(report):
+    runs = [*(steady(n, 5 * (n == 9)) for n in range(10)), steady(0, 5, started_at="1970-01-01T00:00:00Z")]
+    assert [each.certainty for each in report(runs).events] == ["suspected"]
 
 
 def test_prompts_that_began_together_follow_nothing(report):

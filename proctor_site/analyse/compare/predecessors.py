@@ -10,7 +10,9 @@ from proctor_site.model.figures import RunReport
 from proctor_site.model.groups import grouped
 from proctor_site.model.identity import source_of
 
-_ONE_SITTING, _RETIRED_AFTER = timedelta(hours=6), timedelta(days=8)
+_ONE_SITTING, _JUST_STOPPED = timedelta(hours=6), timedelta(days=8)
+# A series that has missed this many of its runs is retired.
+_MISSED_RUNS = 2.5
 _MOST_RUNS = 60
 
 
@@ -22,12 +24,17 @@ class Predecessor(NamedTuple):
 
 
 class _Dates(NamedTuple):
-    """Runs that are less than a `sitting` apart were made together."""
+    """When a series ran. `gap` is the usual time between its runs."""
 
     series: Series
     first: datetime
     last: datetime
-    sitting: timedelta
+    gap: timedelta
+
+    @property
+    def sitting(self) -> timedelta:
+        """Runs that are less than this apart were made together."""
+        return min(_ONE_SITTING, self.gap / 2)
 
 
 def predecessors(all_series: Sequence[Series]) -> dict[str, Predecessor]:
@@ -39,7 +46,7 @@ def predecessors(all_series: Sequence[Series]) -> dict[str, Predecessor]:
             if older := [each for each in family if each.first < new.first - each.sitting]:
                 old = max(older, key=lambda each: _likeness(each, new, older))
                 runs = [run for run in old.series.timeline if run.when and run.when < new.first]
-                living = old.last >= max(new.first - old.sitting, new.last - _RETIRED_AFTER)
+                living = old.last >= max(new.first - old.sitting, new.last - old.gap * _MISSED_RUNS)
                 found[new.series.id] = Predecessor(tuple(runs[-_MOST_RUNS:]), living)
     return found
 
@@ -48,13 +55,13 @@ def _dates(series: Series) -> _Dates | None:
     if not (times := [run.when for run in series.timeline if run.when]):
         return None
     gaps = sorted(later - earlier for earlier, later in pairwise(times))
-    return _Dates(series, times[0], times[-1], min(_ONE_SITTING, gaps[len(gaps) // 2] / 2) if gaps else _ONE_SITTING)
+    return _Dates(series, times[0], times[-1], gaps[len(gaps) // 2] if gaps else timedelta(days=1))
 
 
 def _likeness(old: _Dates, new: _Dates, older: Sequence[_Dates]) -> tuple[int, bool, datetime]:
     """Best is one that differs in one way only, then one that has just stopped with no successor, then the newest."""
     one, other = old.series.newest.run, new.series.newest.run
     same = (one.prompt_version == other.prompt_version) + (one.environment.device == other.environment.device)
-    stopped = new.first - _RETIRED_AFTER < old.last < new.first - old.sitting
+    stopped = new.first - _JUST_STOPPED < old.last < new.first - old.sitting
     followed = any(old.last < each.first < new.first - each.sitting for each in older)
     return same, stopped and not followed, old.first

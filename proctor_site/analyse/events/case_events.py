@@ -121,12 +121,14 @@ def _gradual_event(finder: ShiftFinder, slide: Slide) -> Event:
     both = [(each, sides(each, slide)) for each in finder.results]
     both = [(each, found) for each, found in both if all(side.start < side.stop for side in found)]
     before, after = (Ratio(*total(total(r.counts[found[side]]) for r, found in both)) for side in (0, 1))
+    event_type = FIXED if slide.change.rose else BROKE
     return timeline.event(
-        FIXED if slide.change.rose else BROKE,
+        event_type,
         slide.step,
         slide.step - 1,
         first.confirmed_at,
         first.step,
+        former_ids=tuple(timeline.event_id(event_type, each.step) for each in slide.shifts if each.confirmed_at),
         gradual=True,
         cases=tuple(cases.values()),
         before=before,

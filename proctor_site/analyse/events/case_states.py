@@ -11,7 +11,7 @@ from proctor_site.analyse.events.results import Results, share
 
 CONFIRMED, SUSPECTED = 0.96, 0.6
 # How much the log-odds of a flaky case are taken to vary from night to night.
-_NIGHTLY_VARIANCE = 0.75
+_NIGHTLY_VARIANCE = 0.3
 # How many runs back a change is looked for. The quick look tries only some of them.
 _LOOK_BACK, _QUICK_LOOK = 30, (1, 2, 3, 5, 8, 14, 24)
 # Below this chi-square, at a landmark and elsewhere, no change is even suspected.

@@ -72,9 +72,12 @@ def _other_events(timeline: Timeline, budgets: tuple[Budget, Budget]) -> Iterato
 
 
 def _to_report(timeline: Timeline, events: Iterable[Event]) -> Iterator[Event]:
-    track = timeline.track
+    track, predecessor = timeline.track, timeline.track.predecessor
+    first = next((run for run in track.series.timeline if run.figures.graded), None)
     for event in events:
-        if (event.confirmed_at if event.gradual else event.since) not in timeline.own:
+        # What began in the last runs of a retired series can be confirmed only here.
+        began_before = predecessor and not predecessor.living and event.since in predecessor.runs
+        if (event.confirmed_at if began_before or event.gradual else event.since) not in timeline.own:
             continue
         # No good news from a run that may be the oldest or another phone's, or whose version only visits.
         doubtful = (
@@ -82,7 +85,7 @@ def _to_report(timeline: Timeline, events: Iterable[Event]) -> Iterator[Event]:
         )
         if event.event_type.worse is False and doubtful:
             continue
-        if track.predecessor and track.predecessor.living and event.since is track.series.timeline[0]:
+        if predecessor and predecessor.living and event.since is first:
             # The two are alternatives, and the tables compare them. Only a clear loss is news.
             yield from [replace(event, is_alternative=True)] if event.kind == "broke" and event.confirmed else []
         else:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from itertools import groupby
 from math import log, sqrt
-from statistics import fmean
+from statistics import fmean, median_high
 
 from proctor_site.analyse.events.fits import Fit, best_fit, step_fit
 
@@ -16,6 +16,9 @@ from proctor_site.analyse.events.fits import Fit, best_fit, step_fit
 _AT_UPDATE, _ELSEWHERE, _SUSPECTED = 2.4, 4.0, 2.7
 # In least steps: below these, a change is small at an update and elsewhere. From the last on, it is huge.
 _SMALL_AT_UPDATE, _SMALL, _HUGE = 1.3, 2, 5.5
+# Also in least steps, a jump that is no part of a slope.
+_SUDDEN = 3.5
+# The share of a change that may have happened before the update that is blamed for it.
 _UNDER_WAY = 0.25
 # A return to the old level must be twenty times as likely as no return.
 _RETURNED = log(20)
@@ -100,7 +103,7 @@ def find_changes(levels: Levels) -> list[Change]:
 def return_at(levels: Levels, fit: Fit, since: int, now: int) -> int | None:
     """Returns the position from which the runs after `since` are more than halfway back from a change, if they are."""
     # From a very large change, halfway would still be far out.
-    deviation = max(fit.deviation, fit.spread)
+    deviation = max(fit.deviation, levels.spreads[since])
     size = min(abs(fit.size), 2 * max(levels.least, 2 * deviation))
     sign, evidence, found = (1 if fit.size > 0 else -1), 0.0, []
     for at in range(now, max(since, now - _RETURN_RUNS), -1):
@@ -121,7 +124,7 @@ def _undo(levels: Levels, changes: list[Change], now: int) -> list[int] | None:
         if (at := return_at(levels, change.fit, change.confirmed_at or 0, now)) is not None:
             change.undone, change.end = True, change.end or at
             if change.fit.size * levels.worse > 0 and changes[-1].at < at:
-                spell = list(range(changes[-1].at, at))
+                spell = list(range(changes[-1].at, at))[-levels.runs_to_hold if changes[-1].gradual else 0 :]
                 for later in changes[changes.index(change) :]:
                     later.undone, later.end = True, later.end or at
                 fit = replace(
@@ -134,7 +137,9 @@ def _undo(levels: Levels, changes: list[Change], now: int) -> list[int] | None:
 
 def _fit(levels: Levels, positions: Sequence[int]) -> Fit:
     updates = {index for index, at in enumerate(positions) if at in levels.updates}
-    return best_fit([levels.values[at] for at in positions], updates, levels.spreads[positions[-1]])
+    return best_fit(
+        [levels.values[at] for at in positions], updates, median_high(levels.spreads[at] for at in positions[-9:])
+    )
 
 
 def _see_whether_gradual(levels: Levels, change: Change, now: int) -> None:
@@ -148,7 +153,8 @@ def _see_whether_gradual(levels: Levels, change: Change, now: int) -> None:
 
 def _is_sudden(levels: Levels, slope: Change, change: Change) -> bool:
     """Whether a change that goes on from a slope is a step of its own."""
-    return not change.gradual and change.at in levels.updates and abs(change.fit.size) > abs(slope.fit.size)
+    is_large = abs(change.fit.size) > max(abs(slope.fit.size), _SUDDEN * levels.least)
+    return not change.gradual and change.at in levels.updates and is_large
 
 
 def _new_change(levels: Levels, stretch: Sequence[int]) -> Change | None:

@@ -51,6 +51,7 @@ class Shift:
     moves: list[Move] = field(default_factory=list)
     fit: Fit | None = None
     change: Change | None = None
+    closed_at: int | None = None
 
     @property
     def holds(self) -> bool:
@@ -230,6 +231,7 @@ class ShiftFinder:
                     _undo_move(move, results.steps[clean], now)
                 elif not shift.change and results.steps[move.state.seen - 1] == now and move.has_faded(self.chances):
                     move.fade()
+            shift.closed_at = None if shift.holds else now
             if sum(move.faded for move in shift.moves) * 2 > len(shift.moves):
                 # The rest were believed for their company, and must now stand alone.
                 for move in shift.moves:

@@ -29,19 +29,22 @@ class Slide(NamedTuple):
 def slides(finder: ShiftFinder) -> Iterator[Slide]:
     steps = finder.rate_steps
     for change in finder.changes:
-        if change.gradual and any(shift.change is change for shift in finder.shifts):
+        own = next((shift for shift in finder.shifts if shift.change is change), None)
+        if change.gradual and own:
             start, end = change.before[0], len(steps) if change.end is None else change.end
             # A slide that began with the history has no level before it.
             level_end = min(max(change.at, start + _LEAST_RUNS), end - 1)
             latest = max(level_end, end - min(_LATEST_RUNS, max(3, (end - change.at) // 4)))
             span = range(steps[change.at] - _LEAST_RUNS, steps[end - 1] + 1)
-            shifts = [each for each in finder.shifts if each.change is change or _is_part(each, change, span)]
+            shifts = [each for each in finder.shifts if each is own or _is_part(each, own, span)]
             first = range(steps[max(start, level_end - _RUNS_BEFORE)], steps[level_end])
             yield Slide(change, steps[change.at], shifts, first, range(steps[latest], span.stop))
 
 
-def _is_part(shift: Shift, change: Change, span: range) -> bool:
-    if shift.rose is not change.rose or shift.step not in span or shift.change:
+def _is_part(shift: Shift, own: Shift, span: range) -> bool:
+    """`own` is the shift that the pass rate confirmed. One that was over by then is history."""
+    was_over = shift.closed_at is not None and shift.closed_at <= (own.confirmed_at or 0)
+    if shift.rose is not own.rose or shift.step not in span or shift.change or was_over:
         return False
     afters = ((move, move.state.results.between(move.at, move.state.seen)) for move in shift.moves)
     return fmean(abs(share(after) - share(move.before)) for move, after in afters) < _SUDDEN

@@ -16,13 +16,11 @@ from proctor_site.model.identity import digest
 from proctor_site.model.runs import Sampling
 from proctor_site.model.watched import EventType
 
-# A model and an OS.
-Version = tuple[str, str]
 # A run's share of the usual allowance for false alarms.
 Budget = Callable[[RunReport], float]
 
-# How many runs of an earlier version make a rollback, and the least once the other has come back before.
-_ROLLED_BACK, _GONE_FOR_GOOD = 3, 7
+# How many runs of an earlier version make a rollback, how many if the other then comes back, and how many from then on.
+_ROLLED_BACK, _LONG_PAUSE, _GONE_FOR_GOOD = 3, 5, 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +55,9 @@ class Timeline:
         """By run, whether its attempts at one case say no more than one would. Those of two phones as one are so."""
         return [self.track.series.doubled or is_fixed(each.run.sampling) for each in self.runs]
 
+    def event_id(self, event_type: EventType, step: int, reshaped: object = None) -> str:
+        return digest([self.track.series.id, event_type.kind, reshaped, self.runs[step].id], 10)
+
     def event(
         self,
         event_type: EventType,
@@ -72,7 +73,7 @@ class Timeline:
         telling = next((run for run in self.runs[step:] if not hides_its_model(run.run)), since)
         cause = setup_differences(self.runs[min(step_before, step - 1)].run, telling.run)
         return Event(
-            id=digest([series.id, event_type.kind, details.get("reshaped"), self.runs[first_step or step].id], 10),
+            id=self.event_id(event_type, first_step or step, details.get("reshaped")),
             event_type=event_type,
             suite=series.suite,
             series=series.id,
@@ -107,24 +108,30 @@ def timelines(track: Track) -> list[Timeline]:
     ]
 
 
-def _blocks(runs: Sequence[RunReport]) -> list[tuple[Version, list[RunReport]]]:
-    """Each version in turn, with its runs. A run that does not tell its version has that of the run before."""
-    recorded = ((run.run.environment.model, run.run.environment.os) for run in runs)
-    versions = accumulate(recorded, lambda last, now: (now[0] or last[0], now[1] or last[1]))
-    pairs = groupby(zip(versions, runs, strict=True), lambda pair: pair[0])
-    return [(version, [run for _, run in same]) for version, same in pairs]
+def _blocks(runs: Sequence[RunReport]) -> list[tuple[str, list[RunReport]]]:
+    """Each model in turn with its runs, or each OS if no model returns. A run that names none has the one before."""
+    for name in ("model", "os"):
+        recorded: list[str] = [getattr(run.run.environment, name) for run in runs]
+        versions = accumulate(recorded, lambda last, now: now or last)
+        pairs = groupby(zip(versions, runs, strict=True), lambda pair: pair[0])
+        blocks = [(version, [run for _, run in same]) for version, same in pairs]
+        if len(dict(blocks)) < len(blocks):
+            break
+    return blocks
 
 
-def _runs_for(version: Version, blocks: Sequence[tuple[Version, list[RunReport]]]) -> Iterator[RunReport]:
+def _runs_for(version: str, blocks: Sequence[tuple[str, list[RunReport]]]) -> Iterator[RunReport]:
     """Once a phone has changed to a version, short visits to an earlier one say nothing about it."""
-    earlier: set[Version] = set()
+    earlier: set[str] = set()
     has_begun, away, patience = False, 0, _ROLLED_BACK
     for index, (current, runs) in enumerate(blocks):
+        answered = sum(bool(run.figures.requests.numerator) for run in runs)
         if current == version:
             patience = max(patience, _GONE_FOR_GOOD, 2 * away) if has_begun else patience
             has_begun, away = index > 0, 0
             earlier = {each for each, _ in blocks[:index]} - {version}
         else:
-            away += len(runs)
-        if not (has_begun and current in earlier and len(runs) < patience):
+            away += answered
+        comes_back = any(each == version for each, _ in blocks[index + 1 : index + 2])
+        if not (has_begun and current in earlier and answered < max(patience, _LONG_PAUSE * comes_back)):
             yield from runs

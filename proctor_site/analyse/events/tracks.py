@@ -27,6 +27,6 @@ class Track:
 
     @property
     def new_events(self) -> list[Event]:
-        """Those that the past alone does not confirm."""
+        """Those that the past alone does not confirm. A run that may be the oldest confirms nothing of the others."""
         past = set(self.series.timeline[: self.first_new])
-        return [event for event in self.series.events if (event.confirmed_at or event.since) not in past]
+        return [e for e in self.series.events if ((not self.misdated and e.confirmed_at) or e.since) not in past]

@@ -179,7 +179,10 @@ def _whole_platforms(events: Sequence[Event], scope: Scope) -> dict[Event, str]:
     names: dict[Event, str] = {}
     for (suite, platform), same in grouped(events, lambda e: (e.suite, e.since.variant.platform_name)).items():
         touched = {each.series for each in same}
-        places = grouped((r for r in scope.get(suite, ()) if r.variant.platform_name == platform), lambda r: r.label)
+        places = grouped(
+            (r for r in scope.get(suite, ()) if r.variant.platform_name == platform),
+            lambda r: (r.variant.id, r.run.environment.device),
+        )
         if platform and len(places) > 1 and all(any(r.series_id in touched for r in runs) for runs in places.values()):
             names |= dict.fromkeys(same, f"all {platform}")
     return names

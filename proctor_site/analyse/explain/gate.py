@@ -67,7 +67,13 @@ def explain_gate(
         *([unjudged_reason()] if unjudged else []),
     )
     could_fail = bool(config.fail_on) or any(run.gated and run.verdict.passed is not None for run in runs)
-    return Gate(statements=statements, fail_on=config.fail_on, evaluated=evaluated, could_fail=could_fail)
+    return Gate(
+        statements=statements,
+        fail_on=config.fail_on,
+        evaluated=evaluated,
+        could_fail=could_fail,
+        has_accept=bool(config.accept),
+    )
 
 
 def _in(section: Section, sentences: Iterable[str]) -> list[Statement]:

@@ -25,7 +25,7 @@ def _state(events: Sequence[Event]) -> Iterator[str]:
     if not first.open:
         return
     if first.comes_and_goes:
-        yield "It comes with this version, which the phone does not run every time."
+        yield "The phone has this version only in some runs, and the others do not count here."
     if first.kind == "broke":
         if over := sum(not case.open and case.accepted is None for case in cases):
             yield f"{over:,} of them no longer {'fails' if over == 1 else 'fail'}."
@@ -48,4 +48,6 @@ def _decision(events: Sequence[Event]) -> Iterator[Part]:
     if decision and decision.ran_out:
         yield f"Its acceptance ran out after {decision.until}."
     if decision and decision.issue:
-        yield say("See ", Span(wording.shortened(decision.issue, 100), url=decision.issue), ".")
+        # One that was redacted has a placeholder in it, and leads nowhere.
+        url = None if " " in decision.issue else decision.issue
+        yield say("See ", Span(wording.shortened(decision.issue, 100), url=url), ".")
