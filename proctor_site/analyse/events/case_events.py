@@ -8,10 +8,11 @@ from math import log
 from proctor_site.analyse.events.case_states import CONFIRMED, hazard
 from proctor_site.analyse.events.chances import Counts
 from proctor_site.analyse.events.joint_changes import TOGETHER
+from proctor_site.analyse.events.moves import Move, Shift
 from proctor_site.analyse.events.pooled_test import log_p_value
-from proctor_site.analyse.events.recoveries import Move
+from proctor_site.analyse.events.readings import Reading
 from proctor_site.analyse.events.results import Results, results_of, share, total
-from proctor_site.analyse.events.shifts import Shift, ShiftFinder
+from proctor_site.analyse.events.shifts import find_shifts
 from proctor_site.analyse.events.slides import Slide, cases_that_slid, sides, slides
 from proctor_site.analyse.events.timelines import Budget, Timeline
 from proctor_site.analyse.runs.watched import BROKE, FIXED, FORMAT
@@ -26,13 +27,13 @@ from proctor_site.model.watched import EventType
 _SHAPES: tuple[Shape, ...] = ("fenced", "structured", "prose")
 
 
-def verdict_events(finder: ShiftFinder) -> Iterator[Event]:
-    gradual = list(slides(finder))
+def verdict_events(reading: Reading) -> Iterator[Event]:
+    gradual = list(slides(reading))
     absorbed = {shift for slide in gradual for shift in slide.shifts}
     for slide in gradual:
-        yield _gradual_event(finder, slide)
-    for shift in _with_recoveries([each for each in finder.shifts if each not in absorbed], finder.shifts):
-        yield _event(finder, FIXED if shift.rose else BROKE, shift)
+        yield _gradual_event(reading, slide)
+    for shift in _with_recoveries([each for each in reading.shifts if each not in absorbed], reading.shifts):
+        yield _event(reading, FIXED if shift.rose else BROKE, shift)
 
 
 def format_events(timeline: Timeline, budgets: tuple[Budget, Budget]) -> Iterator[Event]:
@@ -41,19 +42,18 @@ def format_events(timeline: Timeline, budgets: tuple[Budget, Budget]) -> Iterato
     told: set[int] = set()
     for index, shape in enumerate(_SHAPES):
         if any(len({each[index] for each in found}) > 1 for found in shapes.values()):
-            finder = ShiftFinder(timeline, results_of(timeline, shapes, partial(_with_shape, index)), budgets, {})
-            finder.read()
-            shifts = _with_recoveries([each for each in finder.shifts if each.confirmed_at], finder.shifts)
+            reading = find_shifts(timeline, results_of(timeline, shapes, partial(_with_shape, index)), budgets, {})
+            shifts = _with_recoveries([each for each in reading.shifts if each.confirmed_at], reading.shifts)
             # An answer that stopped being JSON has usually become prose, and that is one change.
             for shift in (each for each in shifts if shape != "prose" or each.step not in told):
-                yield _event(finder, FORMAT, shift, (shape, shift.rose))
+                yield _event(reading, FORMAT, shift, (shape, shift.rose))
             told |= {each.step for each in shifts if shape == "structured"}
 
 
-def flaky_steps(finder: ShiftFinder) -> Iterator[tuple[int, str]]:
+def flaky_steps(reading: Reading) -> Iterator[tuple[int, str]]:
     """Yields the runs of each stretch between changes in which a case failed more than once, and passed too."""
-    doubts = {move.state: move.at for shift in finder.shifts if not shift.confirmed_at for move in shift.moves}
-    for state in finder.states:
+    doubts = {move.state: move.at for shift in reading.shifts if not shift.confirmed_at for move in shift.moves}
+    for state in reading.states:
         results = state.results
         for start, end in pairwise([0, *state.cuts, doubts.get(state, state.seen), state.seen]):
             counts = results.counts[start:end]
@@ -92,8 +92,8 @@ def _with_recoveries(shifts: Sequence[Shift], everything: Sequence[Shift]) -> li
     return [*(each for each in shifts if not (each.rose and each.confirmed_at)), *joined]
 
 
-def _event(finder: ShiftFinder, event_type: EventType, shift: Shift, shape: tuple[Shape, bool] | None = None) -> Event:
-    timeline, order = finder.timeline, {state: index for index, state in enumerate(finder.states)}
+def _event(reading: Reading, event_type: EventType, shift: Shift, shape: tuple[Shape, bool] | None = None) -> Event:
+    timeline, order = reading.timeline, {state: index for index, state in enumerate(reading.states)}
     # A case may be here by its graders' verdicts and by its reviews.
     moves = {move.state.results.key: move for move in sorted(shift.moves, key=lambda move: order[move.state])}
     cases = tuple(
@@ -110,15 +110,15 @@ def _event(finder: ShiftFinder, event_type: EventType, shift: Shift, shape: tupl
         after=sum((case.after for case in cases), Ratio(0, 0)),
         open=any(case.open for case in cases),
         reshaped=shape,
-        attempts_needed=None if shift.confirmed_at else _attempts_to_settle(finder, shift),
+        attempts_needed=None if shift.confirmed_at else _attempts_to_settle(reading, shift),
     )
 
 
-def _gradual_event(finder: ShiftFinder, slide: Slide) -> Event:
-    timeline, holds = finder.timeline, not slide.change.undone
+def _gradual_event(reading: Reading, slide: Slide) -> Event:
+    timeline, holds = reading.timeline, not slide.change.undone
     first = min((each for each in slide.shifts if each.confirmed_at), key=lambda each: each.confirmed_at or 0)
-    cases = {r.key: _case(timeline, r, *sides(r, slide), holds) for r in cases_that_slid(finder.results, slide)}
-    both = [(each, sides(each, slide)) for each in finder.results]
+    cases = {r.key: _case(timeline, r, *sides(r, slide), holds) for r in cases_that_slid(reading.results, slide)}
+    both = [(each, sides(each, slide)) for each in reading.results]
     both = [(each, found) for each, found in both if all(side.start < side.stop for side in found)]
     before, after = (Ratio(*total(total(r.counts[found[side]]) for r, found in both)) for side in (0, 1))
     event_type = FIXED if slide.change.rose else BROKE
@@ -159,14 +159,14 @@ def _case(timeline: Timeline, results: Results, before: slice, after: slice, hol
     )
 
 
-def _attempts_to_settle(finder: ShiftFinder, shift: Shift) -> int | None:
+def _attempts_to_settle(reading: Reading, shift: Shift) -> int | None:
     """Returns how many more independent attempts like the latest would confirm it, if a modest number would."""
-    at_update = shift.step in finder.timeline.updates
+    at_update = shift.step in reading.timeline.updates
     prior = hazard(at_update)
     for more in (1, 2, 3, 6, 12, 24, 48):
         now = (move.state.table(move.at) for move in shift.moves[:20])
         tables = [(before, total((after, (round(share(after) * more), more)))) for before, after in now]
-        factors = (m.state.factors(*table, finder.chances) for m, table in zip(shift.moves, tables, strict=False))
+        factors = (m.state.factors(*table, reading.chances) for m, table in zip(shift.moves, tables, strict=False))
         alone = all(each.moved[shift.rose] * prior / (1 + each.changed * prior) >= CONFIRMED for each in factors)
         # With room for the noise of the other cases.
         needed = TOGETHER / (5 if at_update else 5 * shift.step)

@@ -13,7 +13,7 @@ from proctor_site.analyse.events.closing import settled
 from proctor_site.analyse.events.figure_events import figure_events
 from proctor_site.analyse.events.new_prompts import proven_falls
 from proctor_site.analyse.events.results import verdict_results
-from proctor_site.analyse.events.shifts import ShiftFinder
+from proctor_site.analyse.events.shifts import find_shifts
 from proctor_site.analyse.events.timelines import Budget, Timeline, timelines
 from proctor_site.analyse.events.tracks import Track
 from proctor_site.analyse.runs.watched import FIGURES
@@ -41,10 +41,9 @@ def find_events(tracks: Sequence[Track], gate: GateConfig, newest: datetime | No
         events: list[Event] = []
         flaky: dict[str, set[str]] = {}
         for timeline in lines:
-            finder = ShiftFinder(timeline, results.pop(timeline), budgets, proven[timeline])
-            finder.read()
-            events += _to_report(timeline, [*verdict_events(finder), *_other_events(timeline, budgets)])
-            for step, key in flaky_steps(finder):
+            reading = find_shifts(timeline, results.pop(timeline), budgets, proven[timeline])
+            events += _to_report(timeline, [*verdict_events(reading), *_other_events(timeline, budgets)])
+            for step, key in flaky_steps(reading):
                 if timeline.runs[step] in timeline.own:
                     flaky.setdefault(timeline.runs[step].id, set()).add(key)
         order = {run: step for step, run in enumerate(track.series.timeline)}

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import copysign, log, sqrt
 from typing import NamedTuple
 
-from proctor_site.analyse.events.fits import step_fit
 from proctor_site.analyse.events.joint_changes import DOUBTFUL, TOGETHER
 from proctor_site.analyse.events.pass_rates import pass_rates
 from proctor_site.analyse.events.pooled_test import Table, log_p_value
@@ -55,17 +54,15 @@ def _prompt_changes(timeline: Timeline) -> Iterator[tuple[object, Timeline, int]
 
 
 def _trial(timeline: Timeline, results: Sequence[Results], step: int, runs: int) -> _Trial | None:
-    steps, rates = pass_rates(timeline, results, lambda _: 1, {})
-    if step not in steps[1:]:
+    rates = pass_rates(timeline, results, lambda _: 1, {})
+    since = [each for each in rates.steps if each >= step][:runs]
+    if since[:1] != [step] or not (fit := rates.step_at(step, since[-1])):
         return None
-    at = steps.index(step)
-    seen = min(at + runs, len(steps))
     tables = []
     for each in results:
-        start, cut, end = map(each.position, (step - _RUNS_BEFORE, step, steps[seen - 1] + 1))
+        start, cut, end = map(each.position, (step - _RUNS_BEFORE, step, since[-1] + 1))
         tables += [(each.between(start, cut), each.between(cut, end))] if start < cut < end else []
-    fit = step_fit(rates.values[:seen], at, rates.spreads[seen - 1])
-    return _Trial(timeline, step, steps[seen - 1], tables, copysign(fit.z_value, -fit.size))
+    return _Trial(timeline, step, since[-1], tables, copysign(fit.z_value, -fit.size))
 
 
 def _fell_together(trials: Sequence[_Trial]) -> bool:

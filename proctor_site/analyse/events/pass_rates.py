@@ -1,9 +1,12 @@
 """The share of a run's attempts that passed, as a figure that is watched like any other."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from math import sqrt
 
-from proctor_site.analyse.events.levels import Levels
+from proctor_site.analyse.events.fits import Fit, step_fit
+from proctor_site.analyse.events.levels import Levels, return_at
 from proctor_site.analyse.events.results import Results
 from proctor_site.analyse.events.timelines import Budget, Timeline
 
@@ -11,13 +14,42 @@ from proctor_site.analyse.events.timelines import Budget, Timeline
 _WOBBLE = 0.3
 # A case that is flaky in its first runs counts for less from then on, since it brings most of the noise.
 _KNOWN_AFTER, _FLAKY_DISCOUNT = 6, 12
+# How many runs before a moment show whether a change was under way.
+_EVE = 5
 _LEAST_SHARE, _LEAST_CASES = 0.02, 1.2
+
+
+@dataclass(frozen=True)
+class PassRates:
+    """The `steps` of the full runs, and their `levels`. The methods take and give steps."""
+
+    steps: list[int]
+    levels: Levels
+
+    def step_at(self, step: int, now: int) -> Fit | None:
+        """Returns the fit of a change at a step, to the runs until `now`."""
+        at, seen = bisect_left(self.steps, step), bisect_left(self.steps, now + 1)
+        return step_fit(self.levels.values[:seen], at, self.levels.spreads[seen - 1]) if 0 < at < seen else None
+
+    def were_moving(self, step: int, rose: bool) -> bool:
+        """Returns whether the pass rate was already on its way in the runs before a step."""
+        at = bisect_left(self.steps, step)
+        fit = self.step_at(self.steps[at - _EVE], step - 1) if at >= 2 * _EVE else None
+        return fit is not None and (fit.size > 0) is rose and fit.z_value >= 2
+
+    def back_at(self, fit: Fit, since: int, now: int) -> int | None:
+        """Returns the step from which the runs after `since` are back from a change, if the run `now` shows that."""
+        index = bisect_left(self.steps, now)
+        if self.steps[index : index + 1] != [now]:
+            return None
+        at = return_at(self.levels, fit, bisect_left(self.steps, since), index)
+        return None if at is None else self.steps[at]
 
 
 def pass_rates(
     timeline: Timeline, all_results: Sequence[Results], budget: Budget, proven: Mapping[int, int]
-) -> tuple[list[int], Levels]:
-    """Returns the steps of the full runs, and their levels. `proven` is as in `Levels`, in steps.
+) -> PassRates:
+    """Returns the pass rate of each full run. `proven` is as in `Levels`, in steps.
 
     Each case counts by how far it is from its own mean so far, so adding or removing one moves nothing.
     """
@@ -45,7 +77,7 @@ def pass_rates(
         values.append(surprises[step] / cases[step] + (so_far / seen if seen else 0))
         so_far += values[-1]
     place = {step: index for index, step in enumerate(steps)}
-    return steps, Levels(
+    levels = Levels(
         values=values,
         times=[timeline.runs[step].when for step in steps],
         spreads=[sqrt(variances[s] + (_WOBBLE * flakiness[s]) ** 2 + 0.05) / cases[s] for s in steps],
@@ -56,3 +88,4 @@ def pass_rates(
         worse=-1,
         proven={place[now]: place[at] for now, at in proven.items() if now in place and at in place},
     )
+    return PassRates(steps, levels)

@@ -5,9 +5,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from proctor_site.analyse.events.levels import Change
+from proctor_site.analyse.events.moves import Shift
 from proctor_site.analyse.events.pooled_test import fisher_p_value
+from proctor_site.analyse.events.readings import Reading
 from proctor_site.analyse.events.results import Results, share
-from proctor_site.analyse.events.shifts import Shift, ShiftFinder
 
 # Cases that moved by this much did so by themselves, and not with the slide.
 _SUDDEN = 0.5
@@ -26,17 +27,17 @@ class Slide(NamedTuple):
     latest: range
 
 
-def slides(finder: ShiftFinder) -> Iterator[Slide]:
-    steps = finder.rate_steps
-    for change in finder.changes:
-        own = next((shift for shift in finder.shifts if shift.change is change), None)
+def slides(reading: Reading) -> Iterator[Slide]:
+    steps = reading.rates.steps
+    for change in reading.changes:
+        own = next((shift for shift in reading.shifts if shift.change is change), None)
         if change.gradual and own:
             start, end = change.before[0], len(steps) if change.end is None else change.end
             # A slide that began with the history has no level before it.
             level_end = min(max(change.at, start + _LEAST_RUNS), end - 1)
             latest = max(level_end, end - min(_LATEST_RUNS, max(3, (end - change.at) // 4)))
             span = range(steps[change.at] - _LEAST_RUNS, steps[end - 1] + 1)
-            shifts = [each for each in finder.shifts if each is own or _is_part(each, own, span)]
+            shifts = [each for each in reading.shifts if each is own or _is_part(each, own, span)]
             first = range(steps[max(start, level_end - _RUNS_BEFORE)], steps[level_end])
             yield Slide(change, steps[change.at], shifts, first, range(steps[latest], span.stop))
 

@@ -112,7 +112,7 @@ def _blocks(runs: Sequence[RunReport]) -> list[tuple[str, list[RunReport]]]:
     """Each model in turn with its runs, or each OS if no model returns. A run that names none has the one before."""
     for name in ("model", "os"):
         recorded: list[str] = [getattr(run.run.environment, name) for run in runs]
-        versions = accumulate(recorded, lambda last, now: now or last)
+        versions: list[str] = list(accumulate(recorded, lambda last, now: now or last))
         pairs = groupby(zip(versions, runs, strict=True), lambda pair: pair[0])
         blocks = [(version, [run for _, run in same]) for version, same in pairs]
         if len(dict(blocks)) < len(blocks):

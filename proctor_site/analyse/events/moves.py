@@ -1,10 +1,13 @@
-"""When a case that changed has gone back to how it was."""
+"""One case's move to another level, and the shift that the moves of one moment make."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import log
+from typing import Self
 
 from proctor_site.analyse.events.case_states import CaseState
 from proctor_site.analyse.events.chances import LEAST_CHANGE, Counts, Weights
+from proctor_site.analyse.events.fits import Fit
+from proctor_site.analyse.events.levels import Change
 from proctor_site.analyse.events.results import share
 
 # Passing so many attempts in a row would be this unlikely if the case were still broken. It takes more while the
@@ -30,6 +33,11 @@ class Move:
     undone_at: int | None = None
     seen_undone: int | None = None
     faded: bool = False
+
+    @classmethod
+    def of(cls, state: CaseState, step: int, rose: bool) -> Self:
+        at = state.results.position(step)
+        return cls(state, state.start, at, state.table(at)[0], rose)
 
     @property
     def holds(self) -> bool:
@@ -78,6 +86,16 @@ class Move:
             self.state.start, self.state.carried = self.start, (self.before[0] - own[0], self.before[1] - own[1])
             self.state.cuts.pop()
 
+    def undo(self, step: int, now: int) -> None:
+        """After a break, the case takes up its earlier history again. After a rise, only a confirmed fall counts."""
+        at = self.state.results.position(step)
+        self.undone_at, self.end = step, self.end or at
+        if not self.rose and self.state.splits_at(at):
+            self.seen_undone = now
+            self.state.cut(at, self.before)
+        elif not self.rose and self.state.start == at:
+            self.state.carried = self.before
+
     def may_be_back_at(self, position: int) -> bool:
         """Returns whether it has results from there on, and they do not speak clearly against a recovery."""
         results, seen = self.state.results, self.state.seen
@@ -86,6 +104,26 @@ class Move:
         old, new = (_smoothed(self.as_a_fall(each)) for each in (self.before, results.between(self.at, position)))
         passed, graded = self.as_a_fall(results.between(position, seen))
         return passed * log(new / old) + (graded - passed) * log((1 - new) / (1 - old)) < log(10)
+
+
+@dataclass(eq=False)
+class Shift:
+    """Some cases rose or fell at a `step`. A suspected shift has no `confirmed_at`.
+
+    `fit` is what it did to the pass rate, and `change` the change of the pass rate that confirmed it.
+    """
+
+    step: int
+    rose: bool
+    confirmed_at: int | None
+    moves: list[Move] = field(default_factory=list)
+    fit: Fit | None = None
+    change: Change | None = None
+    closed_at: int | None = None
+
+    @property
+    def holds(self) -> bool:
+        return any(move.holds for move in self.moves)
 
 
 def _smoothed(counts: Counts) -> float:
