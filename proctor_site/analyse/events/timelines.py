@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 from proctor_site.analyse.compare.history import case_spans
@@ -111,9 +111,10 @@ def timelines(track: Track) -> list[Timeline]:
 def _blocks(runs: Sequence[RunReport]) -> list[tuple[str, list[RunReport]]]:
     """Each model in turn with its runs, or each OS if no model returns. A run that names none has the one before."""
     for name in ("model", "os"):
-        recorded: list[str] = [getattr(run.run.environment, name) for run in runs]
-        versions: list[str] = list(accumulate(recorded, lambda last, now: now or last))
-        pairs = groupby(zip(versions, runs, strict=True), lambda pair: pair[0])
+        versions = [""]
+        for run in runs:
+            versions.append(getattr(run.run.environment, name) or versions[-1])
+        pairs = groupby(zip(versions[1:], runs, strict=True), lambda pair: pair[0])
         blocks = [(version, [run for _, run in same]) for version, same in pairs]
         if len(dict(blocks)) < len(blocks):
             break
