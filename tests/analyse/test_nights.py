@@ -284,3 +284,12 @@ def test_real_daily_runs_hold_one_break(shared):
         (each.since.label, ids(each), str(each.after)) for each in events if each.kind == "broke" and each.confirmed
     ]
     assert found == [("xai:grok-4.5", ["fact-element"], "0/12")]
+
+
+def test_a_large_break_is_not_put_down_to_the_smaller_one_of_the_update_before(report):
+    names = [f"c{n}" for n in range(200)]
+    runs = [
+        night(n, {name: "no" if at < {4: 15, 5: 150}.get(n, 0) else "yes" for at, name in enumerate(names)}, range(6))
+        for n in range(6)
+    ]
+    assert sorted((day_of(each.since), len(each.cases)) for each in breaks(report(runs))) == [(4, 15), (5, 135)]

@@ -63,8 +63,9 @@ class Reading:
         return self.budget if step in self.timeline.updates else self.budget / step
 
     def open_shift(self, step: int, rose: bool, within: int = _SAME_MOMENT) -> Shift | None:
-        near = (each for each in self.shifts if each.rose is rose and abs(each.step - step) <= within)
-        return next((each for each in near if each.holds), None)
+        """Returns the shift that a change dated at this step is part of. Two updates are never one moment."""
+        near = (each for each in self.shifts if each.rose is rose and abs(each.step - step) <= within and each.holds)
+        return next((e for e in near if e.step == step or not self.timeline.updates >= {e.step, step}), None)
 
     def confirm(self, states: Sequence[CaseState], step: int, rose: bool) -> Shift | None:
         """Confirms these cases, as part of the open shift at that step if there is one."""

@@ -48,6 +48,9 @@ def _confirm_by_pass_rate(reading: Reading) -> None:
         if not is_fresh or any(shift.change is change for shift in reading.shifts):
             continue
         shift = reading.open_shift(steps[change.first_at], change.rose)
+        if shift and shift.change and steps[change.first_at] in reading.updates:
+            # The pass rate has changed again, with an update to explain it.
+            shift = None
         moment = Moment(reading.states, shift.step if shift else steps[change.first_at], change.rose)
         proven = change.confirmed_at in reading.rates.levels.proven
         if proven or (moment.is_beyond(TOGETHER) and moment.shows_in_the_latest_run()):
