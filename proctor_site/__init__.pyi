@@ -24,6 +24,7 @@ from .plugin_host.hookspecs import hookimpl
 from .plugin_host.protocols import (
     Check,
     Grader,
+    Measure,
     Normalizer,
     Panel,
     Reader,
@@ -49,6 +50,7 @@ from .text.source_file import SourceFile
 from .text.thinking import strip_thinking
 from .text.timed_pattern import TimedPattern
 from .text.word_differences import WordRun, word_differences
+from .text.words import words_of
 
 __all__ = [
     "Answer",
@@ -75,6 +77,7 @@ __all__ = [
     "GraderResult",
     "InvalidFile",
     "Launcher",
+    "Measure",
     "ModelUnavailable",
     "Normalizer",
     "Panel",
@@ -132,4 +135,5 @@ __all__ = [
     "visible",
     "word_differences",
     "wording",
+    "words_of",
 ]

@@ -1,8 +1,8 @@
-"""The whole pipeline: read, grade, protect, analyse, check, render."""
+"""The whole pipeline: read, grade, measure, protect, analyse, check, render."""
 
 import gc
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from operator import attrgetter
@@ -19,7 +19,8 @@ from proctor_site.config.file import CONFIG_NAME, load_config
 from proctor_site.config.schema import Config
 from proctor_site.errors import ProctorError
 from proctor_site.grade.cache import GradeCache
-from proctor_site.grade.plan import GradingPlan, plan_grading
+from proctor_site.grade.measures import measure
+from proctor_site.grade.plan import GradingPlan, Step, plan_grading, plan_measures
 from proctor_site.grade.reviews import attach_reviews
 from proctor_site.grade.stage import grade
 from proctor_site.model.inputs import Inputs
@@ -28,7 +29,7 @@ from proctor_site.model.report import Report, Site
 from proctor_site.model.request import Request
 from proctor_site.plugin_host.checks import make_checks, run_checks, with_replaced_gates, without_replaced_gates
 from proctor_site.plugin_host.manager import load_plugins
-from proctor_site.plugin_host.protocols import Reader
+from proctor_site.plugin_host.protocols import Measure, Reader
 from proctor_site.plugin_host.registry import Registry
 from proctor_site.privacy.stage import protect, protected_errors
 from proctor_site.read.inputs import gather
@@ -47,6 +48,7 @@ def run_pipeline(request: Request, config: Config, output: Path | None, progress
         registry = load_plugins(config)
         readers = make_readers(config, registry)
         plans = _plans(config, registry)
+        measures = _measure_plans(config, registry)
         checks = make_checks(config, registry)
         themes = theme_chain(config, registry)
         renderers = make_renderers(config, registry, themes)
@@ -59,6 +61,7 @@ def run_pipeline(request: Request, config: Config, output: Path | None, progress
         if earlier := _graded_as_in_the_baseline(read, inputs, request, config, progress):
             inputs = _with_earlier_prompts(inputs, earlier[0])
             earlier = earlier[0], without_replaced_gates(earlier[1], checks)
+        inputs = measure(inputs, measures, progress)
         inputs = replace(inputs, warnings=(*inputs.warnings, *check_against_runs(config, inputs)))
         progress("Comparing", 0, 0)
         inputs, public_config = protect(inputs, config)
@@ -94,6 +97,13 @@ def _plans(config: Config, registry: Registry) -> dict[str, GradingPlan]:
     return {name: plan_grading(name, suite, registry, backends) for name, suite in config.suites.items()}
 
 
+def _measure_plans(config: Config, registry: Registry) -> Callable[[str], list[Step[Measure]]]:
+    """Every suite is measured, and those that the config names are checked now."""
+    backends = Backends(registry.backends, config.folder)
+    named = {name: plan_measures(name, suite, registry, backends) for name, suite in config.suites.items()}
+    return lambda name: named.get(name) or plan_measures(name, config.suite(name), registry, backends)
+
+
 def _cache(config: Config, *, read_only: bool) -> GradeCache:
     return GradeCache(config.folder / config.cache_dir, read_only=read_only)
 
@@ -121,11 +131,13 @@ def _graded_as_in_the_baseline(
                 )
             amended = _amended(replace(read, reviews=reviews), old, readers)
             earlier = grade(amended, _plans(old, registry), _cache(config, read_only=True), progress)
+            measures = _measure_plans(old, registry)
         except ProctorError:
             # There was none, or this change repairs it, so the devices' own verdicts are all that stood.
             old, earlier = Config(), attach_reviews(replace(read, reviews=reviews))
+            measures = _measure_plans(old, load_plugins(old))
     old = replace(old, folder=config.folder, gate=replace(old.gate, fail_on=request.fail_on or old.gate.fail_on))
-    return None if (old, earlier.runs) == (config, graded.runs) else (earlier, old)
+    return None if (old, earlier.runs) == (config, graded.runs) else (measure(earlier, measures, progress), old)
 
 
 def _with_earlier_prompts(inputs: Inputs, earlier: Inputs) -> Inputs:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 
-from proctor_site.model.figures import Interval, Latency
+from proctor_site.model.figures import Figures, Interval, Latency, Mean
 from proctor_site.text.characters import shortened
 
 UNDEFINED = "–"
@@ -56,6 +56,18 @@ def measure(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
+def mean(figure: Mean | None) -> str:
+    """A measure of a run: a count of answers where it is a yes or no, and otherwise its mean."""
+    return UNDEFINED if figure is None else str(figure.share or measure(figure.value))
+
+
+def measured(figures: Figures) -> list[str]:
+    """A run's answers in brief: their length, and what else is true of some."""
+    length = [f"{figures.measured['length'].value:,.0f} characters"] if "length" in figures.measured else []
+    rest = ((name, each) for name, each in figures.measured.items() if name != "length" and each.value)
+    return [*length, *(f"{shortened(name, 40)} {mean(each)}" for name, each in rest)]
+
+
 def latencies(latency: Latency | None) -> str:
     """p50, p95 and max, in milliseconds."""
     return " / ".join(map(milliseconds, (latency.p50, latency.p95, latency.max))) if latency else UNDEFINED
@@ -93,7 +105,9 @@ __all__ = [
     "day",
     "latencies",
     "listed",
+    "mean",
     "measure",
+    "measured",
     "milliseconds",
     "moment",
     "percent",

@@ -35,8 +35,10 @@ def _for_gate(report: Report, label: str) -> _Badge:
     gaps = _gaps([run for run in report.runs if run.current])
     if report.skipped:
         gaps.append(f"{wording.count(len(report.skipped), 'file')} skipped")
-    verdict = "no condition" if gate.evaluated and gate.tone == "warning" else gate.title.lower()
-    tone = _tone(None if gate.tone == "warning" else gate.passed, bool(gaps))
+    verdict = "no condition" if gate.passed and gate.evaluated and not gate.could_fail else gate.title.lower()
+    if verdict == "passed" and gate.tone == "warning":
+        gaps.insert(0, "with changes")
+    tone = _tone(gate.passed if verdict in ("passed", "failed") else None, bool(gaps))
     return _Badge("badges/gate.svg", "index.html", label, " · ".join([verdict, *gaps]), tone)
 
 
@@ -68,7 +70,8 @@ def _for_suite(suite: SuiteReport) -> Iterator[_Badge]:
 
 def _gaps(runs: list[RunReport]) -> list[str]:
     figures = [run.figures for run in runs]
-    ungraded, results = sum(each.not_graded for each in figures), sum(each.total for each in figures)
+    judged = [run.figures for run in runs if not run.watch_only]
+    ungraded, results = sum(each.not_graded for each in judged), sum(each.total for each in judged)
     answered = sum(each.requests.numerator for each in figures)
     requests = sum(each.requests.denominator for each in figures)
     phrases = {

@@ -1,13 +1,14 @@
 """Where things go in a chart. Positions are percentages, so a chart stretches while its text keeps its size."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import ceil, floor, log10
 
 from msgspec import Struct
 
-from proctor_site import RunReport, Series, Status, wording
+from proctor_site import Event, RunReport, Series, Status, wording
 
-_MOST_TICK_MARKS = 800
+_MOST_TICK_MARKS, _RUNS_BEFORE = 800, 30
 
 
 class Axis(Struct, frozen=True):
@@ -35,9 +36,7 @@ def milliseconds_axis(latencies: Sequence[float]) -> Axis:
         low, high = max(each for each in rounds if each <= least), min(each for each in rounds if each >= most)
         values = [each for each in rounds if low <= each <= high]
         return Axis(low, high, values[:: ceil(len(values) / 6)], logarithmic=True)
-    size = min(step * 10**power for power in range(14) for step in (1, 2, 5) if step * 10**power * 4 >= most)
-    values = [size * index for index in range(ceil(most / size) + 1)]
-    return Axis(0, values[-1], values)
+    return _round_axis(0, max(most, 4))
 
 
 class LatencyPlot(Struct, frozen=True):
@@ -94,21 +93,14 @@ def history_chart(series: Series) -> HistoryChart | None:
     rate_axis = Axis(0, 1, (0, 0.25, 0.5, 0.75, 1))
     measured = [value for each in latencies if each for value in (each.p50, each.p95)]
     latency_axis = milliseconds_axis(measured) if measured else None
-
-    def line(axis: Axis | None, values: Sequence[float | None]) -> Line:
-        ys = [axis.down(value) if axis and value is not None else None for value in values]
-        drawn = [(x, y, last) for x, y, last in zip(xs, ys, [None, *ys], strict=False) if y is not None]
-        # The empty stroke makes a dot of a run that stands alone.
-        path = "".join([f"M{x},{y}h0" if last is None else f"L{x},{y}" for x, y, last in drawn])
-        return Line([(x, y) for x, y, _ in drawn], path)
-
+    line = partial(_line, xs)
     updated = [
         (x, " and ".join(each.what for each in series.updates[run.id]), wording.day(run.run.started_at))
         for x, run in zip(xs, runs, strict=True)
         if run.id in series.updates
     ]
     return HistoryChart(
-        dates=[(xs[index], wording.moment(runs[index].run.started_at)) for index in (0, -1)],
+        dates=_dates(xs, runs),
         updates=[(x, number, what, day) for number, (x, what, day) in enumerate(updated, 1)],
         rate_axis=rate_axis,
         rate=line(rate_axis, [rate.value if rate else None for rate in rates]),
@@ -120,3 +112,47 @@ def history_chart(series: Series) -> HistoryChart | None:
         p50=line(latency_axis, [each.p50 if each else None for each in latencies]),
         p95=line(latency_axis, [each.p95 if each else None for each in latencies]),
     )
+
+
+class EventChart(Struct, frozen=True):
+    """The thing that changed, run by run. `start` is the x at which the event begins."""
+
+    dates: Sequence[tuple[float, str]]
+    axis: Axis
+    line: Line
+    start: float
+    is_share: bool
+    updates: Sequence[object] = ()
+
+
+def event_chart(event: Event) -> EventChart | None:
+    """Runs are evenly spaced, since an event is counted in runs."""
+    start = event.timeline.index(event.since)
+    runs = [run for run in event.timeline[max(0, start - _RUNS_BEFORE) :] if not run.partial or run is event.since]
+    values = list(map(event.value_in, runs))
+    if len(known := [each for each in values if each is not None]) < 2:
+        return None
+    xs = [round(2 + 96 * index / (len(runs) - 1), 1) for index in range(len(runs))]
+    is_share = (event.before is not None or event.measure == "kept") and max(known) <= 1
+    axis = Axis(0, 1, (0, 0.25, 0.5, 0.75, 1)) if is_share else _round_axis(min(0, *known), max(0, *known))
+    at = runs.index(event.since)
+    return EventChart(_dates(xs, runs), axis, _line(xs, axis, values), (xs[max(0, at - 1)] + xs[at]) / 2, is_share)
+
+
+def _round_axis(least: float, most: float) -> Axis:
+    quarter = (most - least) / 4 or 1
+    size = min(each for step in (1, 2, 5, 10) if (each := step * 10 ** floor(log10(quarter))) >= quarter)
+    values = [size * index for index in range(floor(least / size), ceil(most / size) + 1)]
+    return Axis(values[0], values[-1], values)
+
+
+def _dates(xs: Sequence[float], runs: Sequence[RunReport]) -> list[tuple[float, str]]:
+    return [(xs[index], wording.moment(runs[index].run.started_at)) for index in (0, -1)]
+
+
+def _line(xs: Sequence[float], axis: Axis | None, values: Sequence[float | None]) -> Line:
+    ys = [axis.down(value) if axis and value is not None else None for value in values]
+    drawn = [(x, y, last) for x, y, last in zip(xs, ys, [None, *ys], strict=False) if y is not None]
+    # The empty stroke makes a dot of a run that stands alone.
+    path = "".join([f"M{x},{y}h0" if last is None else f"L{x},{y}" for x, y, last in drawn])
+    return Line([(x, y) for x, y, _ in drawn], path)

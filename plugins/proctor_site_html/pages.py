@@ -1,9 +1,10 @@
 """Which pages there are, and what each one's template is given."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from jinja2 import Environment
+from jinja2 import Environment, TemplateNotFound
 
 from proctor_site import CaseReport, Comparison, Event, Report, RunReport, Series, SiteFiles, Status, SuiteReport, slug
 from proctor_site_html.attempts import run_flags
@@ -13,7 +14,7 @@ from proctor_site_html.places import Places
 from proctor_site_html.rows import ChangeRows, RunRows
 from proctor_site_html.search import case_words, filters_of, page_index, words_address
 
-_MOST_MATRIX_CELLS, _MOST_STRIPS = 600, 50
+_MOST_MATRIX_CELLS, _MOST_STRIPS, _MOST_EXAMPLES = 600, 50, 50
 
 
 class Pages:
@@ -58,8 +59,23 @@ class Pages:
             self._write_list("comparison", each, change_rows.of(each), suite=suite, events=self._events(each))
         for series in self._report.series:
             self._series(series)
+        if self._has_template("event.html"):
+            self._event_pages(self._macros("event").case_row)
         self._write("history", "history.html", None)
         self._write("compare", "compare.html", None)
+
+    def _event_pages(self, row: Callable[..., str]) -> None:
+        events = {each.id: each for series in self._report.series for each in series.events}
+        events |= {each.id: each for each in self._report.events}
+        by_moment = defaultdict(list)
+        for event in events.values():
+            by_moment[event.series, event.since.id].append(event)
+        for event in events.values():
+            # Every case of a break is the team's to fix, while the others' cases are only examples.
+            cases = enumerate(event.cases if event.kind in ("broke", "unanswered") else event.cases[:_MOST_EXAMPLES], 1)
+            items = [Item(row(event, case, f"c{number}"), f"c{number}", case.id) for number, case in cases]
+            others = [each for each in by_moment[event.series, event.since.id] if each is not event]
+            self._write_list("event", event, items, _MOST_EXAMPLES, suite=self._suites[event.suite], others=others)
 
     def _events(self, comparison: Comparison) -> Sequence[Event]:
         """Those that began with its later run."""
@@ -67,6 +83,13 @@ class Pages:
             return [each for each in self._report.events if each.series == comparison.other.series_id]
         events = self._series_by_id[comparison.other.series_id].events if comparison.kind == "history" else ()
         return [each for each in events if each.since.id == comparison.other.id]
+
+    def _has_template(self, name: str) -> bool:
+        """A theme with no parent may have been written before there was such a page."""
+        try:
+            return bool(self._templates.get_template(name))
+        except TemplateNotFound:
+            return False
 
     def _macros(self, kind: str) -> Any:
         return self._templates.get_template(f"items/{kind}.html").module
@@ -142,7 +165,7 @@ class Pages:
             for key, history in series.cases.items()
             if any(case.status is not Status.PASSED for case in filter(None, history.results))
         ]
-        changed = {case.key for event in series.events if event.kind != "format" for case in event.cases}
+        changed = {case.key for event in series.events if not (event.reshaped or event.figure) for case in event.cases}
         troubled.sort(key=lambda pair: (pair[0].key not in changed, not pair[1].failing_since, not pair[1].firm))
         items = [Item(row(series, case, number), f"c{number}", case.id) for number, (case, _) in enumerate(troubled, 1)]
         self._write_list("series", series, items, _MOST_STRIPS, suite=self._suites[series.suite], steps=self._steps)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from proctor_site import Event, RunReport
+from proctor_site import Event, RunReport, wording
 from proctor_site_html.attempts import STYLES, state
 
 _BEFORE, _JUST_AFTER, _LATEST = 18, 4, 8
@@ -42,6 +42,19 @@ def _apart(with_case: Sequence[Event], story: Sequence[Event]) -> str:
     return ", ".join(names)
 
 
+def event_name(event: Event, story: Sequence[Event]) -> str:
+    """Returns what tells an event from the others of its story."""
+    names = [(each.suite, each.since.label, f"prompt {each.since.run.prompt_version}") for each in (event, *story)]
+    own = [own for own, *all_of_them in zip(*names, strict=True) if len(set(all_of_them)) > 1]
+    return wording.shortened(", ".join(own) or event.id, 80)
+
+
+def both_ends(text: str) -> str:
+    """Returns a long answer less its middle, since one that is cut off or loops shows that at its end."""
+    line = " ".join(text.split())
+    return wording.shortened(line if len(line) <= 170 else f"{line[:125].rstrip()} … {line[-40:].lstrip()}", 170)
+
+
 def bars(event: Event, key: str) -> list[str]:
     """A class for each run's bar, with "change" where the event begins and "gap" where runs are left out."""
     before, after = _around(event)
@@ -60,8 +73,9 @@ def spark(event: Event) -> Spark | None:
     values = [*before, *after]
     if not (before and after):
         return None
-    step, top = 100 / (len(values) - 1), max(values) or 1
-    points = [(round(index * step, 1), round(100 - 100 * value / top, 1)) for index, value in enumerate(values)]
+    step, bottom = 100 / (len(values) - 1), min(0, *values)
+    height = max(values) - bottom or 1
+    points = [(round(at * step, 1), round(100 - 100 * (value - bottom) / height, 1)) for at, value in enumerate(values)]
     return Spark(points, round((len(before) - 0.5) * step, 1))
 
 

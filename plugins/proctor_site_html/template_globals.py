@@ -27,6 +27,10 @@ def template_globals(report: Report, long_texts: texts.LongTexts) -> dict[str, A
         "marks": attempts.marks,
         "latency_plot": charts.latency_plot,
         "history_chart": cache(charts.history_chart),
+        "event_chart": charts.event_chart,
+        "event_name": stories.event_name,
+        "both_ends": stories.both_ends,
+        "measured_names": measured_names,
         "ratio_names": ratio_names,
         "any_score": any_score,
         "measure_names": measure_names,
@@ -54,6 +58,12 @@ def ratio_names(runs: Sequence[RunReport]) -> tuple[str, ...]:
 
 def measure_names(runs: Sequence[RunReport]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for run in runs for name in run.figures.measures))
+
+
+def measured_names(runs: Sequence[RunReport]) -> list[str]:
+    """Returns the measures that any of the runs has something of, with the length first."""
+    names = dict.fromkeys(name for run in runs for name, mean in run.figures.measured.items() if mean.value)
+    return sorted(names, key=lambda name: name != "length")
 
 
 def any_score(runs: Sequence[RunReport]) -> bool:

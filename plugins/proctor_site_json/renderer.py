@@ -42,7 +42,7 @@ def _document(report: Report) -> schema.ProctorSiteReport:
         variants=[_copy(schema.Variant, each, model=each.model or None) for each in report.variants],
         runs=[_run(report, run) for run in report.runs],
         comparisons=[_comparison(report, each) for each in report.comparisons if not each.bridging],
-        events=[_event(each) for each in report.events],
+        events=[_event(report, each) for each in report.events],
         changes=_findings(report.changes),
         advice=_findings(each for suite in report.suites for each in suite.advice),
         findings=_findings(report.findings),
@@ -61,7 +61,7 @@ def _findings(findings: Iterable[Finding]) -> list[schema.Finding]:
     return [_copy(schema.Finding, each, text=str(each.sentence)) for each in findings]
 
 
-def _event(event: Event) -> schema.Event:
+def _event(report: Report, event: Event) -> schema.Event:
     return _copy(
         schema.Event,
         event,
@@ -71,12 +71,15 @@ def _event(event: Event) -> schema.Event:
         cases=[case.id for case in event.cases],
         before=event.before and _copy(schema.Ratio, event.before),
         after=event.after and _copy(schema.Ratio, event.after),
+        subject=event.subject or None,
+        errors=[schema.ErrorGroup(error=e, cases=[case.id for case in same]) for e, same in event.errors.items()],
+        page="index.html" if report.site.single_page else event.page,
         text=str(event.sentence),
     )
 
 
 def _run(report: Report, each: RunReport) -> schema.Run:
-    run, figures = each.run, each.figures
+    run, figures, measures = each.run, each.figures, each.figures.all_measures
     return _copy(
         schema.Run,
         each,
@@ -104,6 +107,8 @@ def _run(report: Report, each: RunReport) -> schema.Run:
         slices=_slices(each),
         corrected=[case.id for case in run.cases if case.correction],
         skipped_cases=[_copy(schema.SkippedCase, case) for case in run.skipped_cases],
+        measures={name: mean.value for name, mean in measures.items()},
+        measure_counts={name: mean.count for name, mean in measures.items()},
     )
 
 

@@ -90,7 +90,7 @@ class SkippedCase(Camel):
 class Run(Camel):
     """Counts are of cases. `suitePassed` is null with no pass condition. `regraded` has the ids of the cases whose
     status differs from the device's, and `corrected` of those whose expected value does. `slices` are by column and
-    value."""
+    value. `measures` has each measure's mean, which for a yes or no is a share, and `measureCounts` its denominator."""
 
     id: str
     file: str
@@ -121,6 +121,8 @@ class Run(Camel):
     slices: dict[str, dict[str, SliceCounts]]
     corrected: list[str]
     skipped_cases: list[SkippedCase]
+    measures: dict[str, float]
+    measure_counts: dict[str, int]
 
 
 class Change(Camel):
@@ -164,16 +166,26 @@ class Comparison(Camel):
     concentration: str | None
 
 
+class ErrorGroup(Camel):
+    """The cases whose latest failed request had this error. It is empty if none was recorded, or it is withheld."""
+
+    error: str
+    cases: list[str]
+
+
 class Event(Camel):
     """A moment at which a series really changed. `since` is the id of the first run that shows it.
 
     `before` and `after` count the cases' passing attempts, the answers that have the format, or the failed requests.
     `latencyMs` has the median before and after a change of speed. `confirmedAt` is the id of the run that confirmed it,
     from which on its `id` stays the same. A `gradual` event began around `since`, and has its first and latest level.
+
+    A change in a `measure` has its means before and after in `values`, and the `cases` that moved most. It is `worse`
+    unless it is better or only different. `subject` is its phrase or language. `errors` groups unanswered cases.
     """
 
     id: str
-    kind: Literal["broke", "fixed", "slower", "faster", "format", "unanswered"]
+    kind: Literal["broke", "fixed", "slower", "faster", "format", "unanswered", "measure"]
     certainty: Literal["confirmed", "suspected"]
     suite: str
     series: str
@@ -186,6 +198,12 @@ class Event(Camel):
     before: Ratio | None
     after: Ratio | None
     latency_ms: tuple[float, float] | None
+    measure: str | None
+    values: tuple[float, float] | None
+    worse: bool
+    subject: str | None
+    errors: list[ErrorGroup]
+    page: str
     text: str
 
 

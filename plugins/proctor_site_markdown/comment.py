@@ -102,7 +102,8 @@ def _rows(report: Report) -> list[list[str]]:
 def _passed(run: RunReport) -> str:
     figures = run.figures
     ratios = [f"{text(wording.shortened(name, 40))} {ratio}" for name, ratio in list(figures.ratios.items())[:3]]
-    return ", ".join([f"{figures.passed}/{figures.graded}", *ratios])
+    counts = map(text, wording.measured(figures)[:4]) if run.watch_only else [f"{figures.passed}/{figures.graded}"]
+    return ", ".join([*counts, *ratios])
 
 
 def _findings(report: Report) -> list[str]:

@@ -98,7 +98,7 @@ def _figures(report: Report, run: RunReport, ratios: list[str]) -> list[str]:
     marks = [_VERDICTS[run.verdict.passed], "" if run.gated else "(not gated)", "(stale)" if run.stale else ""]
     return [
         " ".join(filter(None, marks)),
-        f"{figures.passed} of {figures.graded}",
+        text(", ".join(wording.measured(figures))) if run.watch_only else f"{figures.passed} of {figures.graded}",
         str(figures.failed),
         str(figures.not_graded),
         text(f"{wording.percent(rate.value)} ({wording.span(rate)})") if rate else "no data",

@@ -45,7 +45,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
 
 def weigh(runs: tuple[RunReport, ...], baseline: Baseline | None, config: Config, now: datetime) -> Evidence:
     newest = max((run.when for run in runs if run.when and not run.misdated), default=None)
-    tracks = find_events(choose_tracks(runs, baseline), config.gate, newest, now)
+    tracks = find_events(choose_tracks(runs, baseline), config, newest, now)
     if config.history.detail:
         runs, tracks = _assign_addresses(runs, tracks, config.history.detail)
     comparisons, leading = _pair_runs(tracks)
@@ -125,9 +125,13 @@ def _own_series(tracks: Sequence[Track]) -> list[Series]:
 
     def with_events(series: Series) -> Series:
         added = [event for event in others if event.series == series.id]
-        moments = {(event.kind, event.since.id) for event in added}
+        moments = {(event.kind, event.measure, event.since.id) for event in added}
         ids = {event.id for event in added}
-        own = (each for each in series.events if (each.kind, each.since.id) not in moments and each.id not in ids)
+        own = (
+            each
+            for each in series.events
+            if (each.kind, each.measure, each.since.id) not in moments and each.id not in ids
+        )
         return replace(series, events=(*own, *added))
 
     return [with_events(track.series) for track in tracks if not track.first_new]

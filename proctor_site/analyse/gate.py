@@ -30,7 +30,8 @@ def failures(evidence: Evidence, config: GateConfig) -> Iterator[Failure]:
         if run.verdict.passed is False:
             yield Failure("condition", run)
         answered = run.figures.requests.value
-        if config.min_answered is not None and run.figures.graded and (answered or 0) < config.min_answered:
+        is_judged = run.figures.graded or (run.watch_only and answered)
+        if config.min_answered is not None and is_judged and (answered or 0) < config.min_answered:
             yield Failure("min_answered", run)
         for found in _about_cases(run, regressions.get(run.id, []), evidence.leading.get(run.id), config):
             holder = found.holder or run
@@ -91,7 +92,8 @@ def _about_event(event: Event, config: GateConfig) -> Iterator[Failure]:
     if not event.open or event.is_alternative:
         return
     suspected = event.kind == "broke" and "suspected-regression" in config.fail_on
-    if suspected or (event.confirmed and event.event_type.fail_on in config.fail_on):
+    is_named = any(each in config.fail_on for each in event.event_type.fail_on)
+    if suspected or (event.confirmed and is_named and not (event.measure and event.is_recovery and not event.worse)):
         cases = [case for case in event.cases if case.open and event.kind == "broke"]
         for run, same in (grouped(cases, lambda case: case.latest) or {event.latest: []}).items():
             # A night that did not grade a case leaves it with an earlier run, and the newest still answers for it.
@@ -104,7 +106,7 @@ def _about_cases(
 ) -> Iterator[Failure]:
     kind = "regression" if "regression" in config.fail_on else "firm-regression"
     yield Failure(kind, run, keys=tuple(each.key for each in regressions))
-    if "not-graded" in config.fail_on:
+    if "not-graded" in config.fail_on and not run.watch_only:
         yield Failure("not-graded", run, keys=tuple(key for key, case in run.cases.items() if not case.graded))
     if "removed-case" in config.fail_on and comparison and run.current:
         removed = tuple(change.key for change in comparison.changes if change.change == "removed")

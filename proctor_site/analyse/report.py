@@ -20,6 +20,7 @@ from proctor_site.analyse.explain.run_notes import run_notes
 from proctor_site.analyse.explain.suites import explain_suite
 from proctor_site.analyse.explain.verdicts import explain_verdict
 from proctor_site.analyse.explain.warnings import warnings
+from proctor_site.analyse.explain.watched import watched
 from proctor_site.analyse.gate import failures, failures_not_in, gated_regressions
 from proctor_site.analyse.runs.reports import report_runs
 from proctor_site.analyse.runs.suites import report_suite, variant_order
@@ -73,6 +74,7 @@ def analyse(
         statements=(
             *gate.statements,
             *other_changes(evidence, scope, anything_else=bool(changes)),
+            *watched(suites, config),
             *by_importance([each for suite in suites for each in suite.section("findings", "more findings")]),
             *(each for suite in suites for each in suite.section("advice", "more advice")),
         ),
@@ -128,7 +130,8 @@ def _with_sentences(events: Sequence[Event], scope: Scope) -> tuple[Event, ...]:
 
 def _troubled(suites: Sequence[SuiteReport], shown: Sequence[Statement]) -> tuple[CaseReport, ...]:
     """Suite by suite in turns, so that one with many failures does not bury another's."""
-    broken = {case.page for story in shown if story.tone == "bad" for event in story.events for case in event.cases}
+    breaks = (event for story in shown if story.tone == "bad" for event in story.events if event.kind == "broke")
+    broken = {case.page for event in breaks for case in event.cases}
     by_suite = ([case for case in suite.cases if case.kind and case.page not in broken] for suite in suites)
     return tuple(in_turns(by_suite))
 
@@ -136,7 +139,7 @@ def _troubled(suites: Sequence[SuiteReport], shown: Sequence[Statement]) -> tupl
 def _broken(suite: str, evidence: Evidence, config: Config) -> set[str]:
     """The keys of the cases that broke and are still open, and of any others that the gate calls regressions."""
     events = [*evidence.events, *(event for series in evidence.series for event in series.events)]
-    breaks = (each for each in events if each.suite == suite and each.tone == "bad")
+    breaks = (each for each in events if each.suite == suite and each.kind == "broke" and each.tone == "bad")
     gated = gated_regressions(evidence, config.gate)
     return {c.key for e in breaks for c in e.cases if c.open} | {r.key for r in gated if r.run.run.suite == suite}
 

@@ -70,7 +70,8 @@ def _cell(run: RunReport, notes: Sequence[Note], wide: bool) -> Cell:
     figures = run.figures
     rate, latency = figures.pass_rate, figures.latency
     parts = [
-        f"{figures.passed}/{figures.graded}" if run.verdict.ground != "measured" else "",
+        f"{figures.passed}/{figures.graded}" if run.verdict.ground != "measured" and not run.watch_only else "",
+        ", ".join(wording.measured(figures)[:4]) if run.watch_only else "",
         f"({wording.span(rate)})" if rate and wide else "",
         *(f"{name} {ratio}" for name, ratio in figures.ratios.items()),
         *(f"{name} {wording.measure(mean.value)}" for name, mean in figures.measures.items() if not figures.graded),
@@ -97,5 +98,10 @@ def _findings(report: Report) -> Iterator[str]:
 
 
 def _story(story: Statement) -> str:
-    ids = {case.page: wording.shortened(case.id, 40) for e in story.events if not e.reshaped for case in e.cases}
+    ids = {
+        case.page: wording.shortened(case.id, 40)
+        for e in story.events
+        if not (e.reshaped or e.figure)
+        for case in e.cases
+    }
     return f"{story.title}{': ' * bool(ids)}{wording.listed(list(ids.values()))}. {story.detail}"

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
 from proctor_site.config.file import BUILT_IN_CONDITIONS
-from proctor_site.config.schema import GRADER, Config
+from proctor_site.config.schema import GRADER, Config, SuiteConfig, bounded_measure
 from proctor_site.config.selectors import idle_selectors
 from proctor_site.errors import ProctorError, suggest, suggest_public
+from proctor_site.model.figures import OWN_MEASURES, recorded_name
 from proctor_site.model.inputs import Inputs
 from proctor_site.model.runs import Run
 
@@ -24,10 +25,33 @@ def check_against_runs(config: Config, inputs: Inputs) -> Iterator[str]:
             continue
         if suite.normalizers and not suite.graders:
             yield f"Suite `{name}` has normalizers but no graders, so the device's verdicts stand."
-        if named := [key for key in suite.conditions if key not in (*BUILT_IN_CONDITIONS, *_FROM_REVIEWS)]:
-            _check_names(name, named, [run for run in runs if run.suite == name], inputs.graders.get(name, {}))
+        own = [run for run in runs if run.suite == name]
+        named = [key for key in suite.conditions if key not in (*BUILT_IN_CONDITIONS, *_FROM_REVIEWS)]
+        if others := [key for key in named if not bounded_measure(key)]:
+            _check_names(name, others, own, inputs.graders.get(name, {}))
+        if suite.unwatched or named != others:
+            yield from _check_measures(name, suite, own)
     yield from idle_selectors("gate.ignore", config.gate.ignore, runs)
     yield from idle_selectors("gate.accept", config.gate.accept, runs)
+
+
+def _check_measures(name: str, suite: SuiteConfig, runs: list[Run]) -> Iterator[str]:
+    attempts = [each for run in runs for case in run.cases for each in case.attempts]
+    ratios = (pair for graders in {each.graders for each in attempts} for result in graders for pair in result.ratios)
+    recorded = {recorded_name(key) for key, _ in (*ratios, *(pair for each in attempts for pair in each.measures))}
+    known = {*OWN_MEASURES, *_FROM_REVIEWS[:2], *recorded, *dict(runs[0].worse_when)}
+    for measure in suite.unwatched:
+        if measure not in known:
+            yield f"`suites.{name}.unwatched` has `{measure}`, which is no measure. {suggest_public(measure, known)}"
+    check_bounded_measures(suite, known, f"`suites.{name}.pass_when`")
+
+
+def check_bounded_measures(suite: SuiteConfig, known: Collection[str], place: str) -> None:
+    """A phrase is found in a change, so no single run has a figure for it."""
+    valid = [each for each in known if each != "phrase"]
+    for measure in filter(None, map(bounded_measure, suite.conditions)):
+        if measure not in valid:
+            raise ProctorError(f"unknown measure '{measure}' in {place}. {suggest(measure, valid)}")
 
 
 def _check_names(suite: str, names: list[str], runs: list[Run], graded_here: Collection[str]) -> None:

@@ -1,7 +1,8 @@
 """Finding the config, and the checks that its types cannot express."""
 
 import re
-from math import inf
+from collections.abc import Mapping
+from math import inf, isfinite
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from proctor_site.config.schema import (
     RedactPattern,
     Selector,
     Use,
+    bounded_measure,
     flat_conditions,
 )
 from proctor_site.config.toml import convert, read_toml
@@ -55,14 +57,15 @@ def check_pass_when(pass_when: PassWhen | None, place: str) -> None:
     """Keys beyond the built-in ones are names of ratios, which only the runs can confirm."""
     conditions = flat_conditions(pass_when or {})
     for key, bound in (pass_when or {}).items():
-        if isinstance(bound, dict) and key != "graders":
-            raise ProctorError(
-                f"{place}: only `graders` takes a table, as in graders = {{ exactMatch = 0.8 }}, not '{key}'."
-            )
+        if isinstance(bound, dict):
+            _check_table(key, bound, place)
     if pass_when is not None and not conditions:
         raise ProctorError(f"{place} is empty. Give a condition, such as {{ score = 0.8 }}, or remove it.")
     for key, bound in conditions.items():
-        if key == "p95_ms":
+        if bounded_measure(key):
+            if not isfinite(bound):
+                raise ProctorError(f"{place}: '{key}' must be a number, not {bound:g}.")
+        elif key == "p95_ms":
             if not 0 <= bound < inf:
                 raise ProctorError(f"{place}: p95_ms must be a number of milliseconds, not {bound:g}.")
         elif not 0 <= bound <= 1:
@@ -70,6 +73,21 @@ def check_pass_when(pass_when: PassWhen | None, place: str) -> None:
                 "Write 0.8 for 80%." if key in BUILT_IN_CONDITIONS or "." in key else suggest(key, BUILT_IN_CONDITIONS)
             )
             raise ProctorError(f"{place}: '{key}' must be a share from 0 to 1, not {bound:g}. {hint}")
+
+
+def _check_table(key: str, table: Mapping[str, object], place: str) -> None:
+    examples = {"graders": "graders = { exactMatch = 0.8 }", "measures": "measures = { refusal = { max = 0.05 } }"}
+    if key not in examples:
+        raise ProctorError(
+            f"{place}: only `graders` and `measures` take a table, as in {examples['graders']}, not '{key}'."
+        )
+    for name, bound in table.items():
+        if key == "graders" and isinstance(bound, dict):
+            raise ProctorError(f"{place}: the grader '{name}' needs one share, as in {examples[key]}.")
+        if key == "measures" and not (isinstance(bound, dict) and bound and bound.keys() <= {"min", "max"}):
+            raise ProctorError(f"{place}: the measure '{name}' needs a `min`, a `max` or both, as in {examples[key]}.")
+        if isinstance(bound, dict) and bound.get("min", -inf) > bound.get("max", inf):
+            raise ProctorError(f"{place}: the `min` of '{name}' is above its `max`, so no run could pass.")
 
 
 def check_name(use: Use) -> str:

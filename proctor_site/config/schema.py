@@ -1,5 +1,6 @@
 """The shape of `proctor-site.toml`. `docs/config.md` describes every key."""
 
+from collections.abc import Mapping
 from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +14,8 @@ from proctor_site.model.groups import grouped
 FAIL_ON = (
     "confirmed-regression",
     "suspected-regression",
+    "worse-answers",
+    "changed-answers",
     "slower",
     "format-change",
     "regression",
@@ -27,9 +30,9 @@ Publish = Literal["everything", "verdicts"]
 
 # A name, or a table of `use` (the name) and its options.
 Use = str | dict[str, Any]
-# Bounds by the name of a figure. The key `graders` holds a table of them, by the name of a grader.
-PassWhen = dict[str, float | dict[str, float]]
-GRADER = "graders."
+# Bounds by the name of a figure. `graders` holds a table of them, and `measures` a `min` or a `max` for each name.
+PassWhen = dict[str, float | dict[str, float | dict[str, float]]]
+GRADER, MEASURE = "graders.", "measures."
 
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -81,18 +84,27 @@ class SuiteConfig(Section, frozen=True, kw_only=True):
     publish: Publish | None = None
     cases: str | None = None
     prompts: dict[str, str] = field(default_factory=dict)
+    measures: tuple[Use, ...] = ()
+    unwatched: tuple[str, ...] = ()
+    watch_only: bool = False
 
     @property
     def conditions(self) -> dict[str, float]:
         return flat_conditions(self.pass_when or {})
 
 
-def flat_conditions(pass_when: PassWhen) -> dict[str, float]:
-    tables = (
-        {f"{key}.{name}": each for name, each in bound.items()} if isinstance(bound, dict) else {key: bound}
-        for key, bound in pass_when.items()
-    )
-    return {key: bound for table in tables for key, bound in table.items()}
+def flat_conditions(table: Mapping[str, Any], prefix: str = "") -> dict[str, float]:
+    """Returns each bound under its dotted key, such as `measures.refusal.max`."""
+    flat: dict[str, float] = {}
+    for key, bound in table.items():
+        flat |= flat_conditions(bound, f"{prefix}{key}.") if isinstance(bound, dict) else {prefix + key: bound}
+    return flat
+
+
+def bounded_measure(key: str) -> str | None:
+    """Returns the name of the measure that a flat condition is about, if it is about one."""
+    name, _, side = key.removeprefix(MEASURE).rpartition(".")
+    return name if key.startswith(MEASURE) and side in ("min", "max") else None
 
 
 class GateConfig(Section, frozen=True, kw_only=True, dict=True):

@@ -13,13 +13,14 @@ from proctor_site.grade.plan import Step
 from proctor_site.grade.results import checked_grade
 from proctor_site.model.grades import Answer, Grade, Status
 from proctor_site.model.progress import Progress
+from proctor_site.model.runs import Attempt, Case, Run
 from proctor_site.plugin_host.protocols import Grader, Normalizer, SlowGrader
 from proctor_site.text.characters import whole_characters
 from proctor_site.text.rejected import Rejected
 
 
 class Fault(Struct, frozen=True):
-    """What a grader or normalizer raised, or the nonsense that it returned."""
+    """What a plugin raised, or the nonsense that it returned."""
 
     message: str
 
@@ -32,6 +33,24 @@ class Normalized(Struct, frozen=True, gc=False):
     stop: tuple[Step[Normalizer], Rejected | Fault] | None = None
 
 
+def answer_of(run: Run, case: Case, attempt: Attempt, variant: str) -> Answer:
+    """Returns what a plugin is given for an attempt whose text was recorded."""
+    return Answer(
+        input=case.input,
+        expected=case.expected,
+        output=attempt.output or "",
+        raw_output=attempt.output or "",
+        latency_ms=attempt.latency_ms,
+        case_id=case.id,
+        suite=run.suite,
+        prompt_version=run.prompt_version,
+        variant=variant,
+        metadata=case.metadata,
+        prompt_text=run.prompt_text,
+        cut_off=attempt.cut_off,
+    )
+
+
 def normalize(answer: Answer, normalizers: Sequence[tuple[Step[Normalizer], Normalizer]]) -> Normalized:
     changed_by: tuple[str, ...] = ()
     for step, normalizer in normalizers:
@@ -42,7 +61,7 @@ def normalize(answer: Answer, normalizers: Sequence[tuple[Step[Normalizer], Norm
             if not isinstance(text, str):
                 raise ValueError(f"it returned a {type(text).__name__}, not text or Rejected")
         except (Exception, SystemExit) as error:
-            return Normalized(answer, changed_by, (step, _fault(error)))
+            return Normalized(answer, changed_by, (step, fault_of(error)))
         if text != answer.output:
             answer = replace(answer, output=whole_characters(str(text)))
             changed_by += (step.name,)
@@ -93,7 +112,7 @@ def _grade(grader: Grader, answer: Answer) -> Grade | Fault:
     try:
         return checked_grade(grader(answer))
     except (Exception, SystemExit) as error:
-        return _fault(error)
+        return fault_of(error)
 
 
 def _key(prefix: str, grader: SlowGrader, answer: Answer) -> str | Fault:
@@ -102,10 +121,10 @@ def _key(prefix: str, grader: SlowGrader, answer: Answer) -> str | Fault:
             raise ValueError("its cache_key returned None, so every answer would get the same grade")
         return cache_key(prefix, key)
     except (Exception, SystemExit) as error:
-        return _fault(error)
+        return fault_of(error)
 
 
-def _fault(error: BaseException) -> Fault:
+def fault_of(error: BaseException) -> Fault:
     """Its message is published, so it goes without this computer's folders."""
     message = describe(error)
     if isinstance(error, OSError) and isinstance(error.filename, str):

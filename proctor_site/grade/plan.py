@@ -1,4 +1,4 @@
-"""A suite's normalizers and graders, checked before any run is read."""
+"""A suite's normalizers, graders and measures, checked before any run is read."""
 
 from collections import Counter
 from typing import Generic, TypeVar, get_args
@@ -8,15 +8,16 @@ from msgspec import Struct
 from proctor_site.ask.backends import Backends
 from proctor_site.config.schema import SuiteConfig, Use
 from proctor_site.errors import ProctorError
+from proctor_site.model.figures import BUILT_IN_MEASURES, OWN_MEASURES
 from proctor_site.plugin_host.options import CONTEXT, parameters
-from proctor_site.plugin_host.protocols import Grader, Normalizer, SuiteContext
+from proctor_site.plugin_host.protocols import Grader, Measure, Normalizer, SuiteContext
 from proctor_site.plugin_host.registry import Configured, Factories, Registry, split_use
 
 Thing = TypeVar("Thing")
 
 
 class Step(Struct, Generic[Thing], frozen=True):
-    """One entry of `normalizers` or `graders`, under the name that the report gives it."""
+    """One entry of `normalizers`, `graders` or `measures`, under the name that the report gives it."""
 
     name: str
     negate: bool
@@ -48,6 +49,20 @@ def plan_grading(suite: str, config: SuiteConfig, registry: Registry, backends: 
     except ProctorError as error:
         raise ProctorError(f"suite '{suite}': {error}") from error
     return GradingPlan(suite, normalizers, graders, config.device_graders, backends)
+
+
+def plan_measures(suite: str, config: SuiteConfig, registry: Registry, backends: Backends) -> list[Step[Measure]]:
+    """Returns the built-in measures and then the suite's own. One that has a built-in name takes its place."""
+    try:
+        built_in, own = (
+            [_step(use, registry.measures, backends) for use in uses] for uses in (BUILT_IN_MEASURES, config.measures)
+        )
+        for name, count in Counter([*(step.name for step in own), *OWN_MEASURES[len(built_in) :]]).items():
+            if count > 1:
+                raise ProctorError(f"two measures are called '{name}'. Tell them apart with name = \"...\".")
+    except ProctorError as error:
+        raise ProctorError(f"suite '{suite}': {error}") from error
+    return list({step.name: step for step in (*built_in, *own)}.values())
 
 
 def _step(use: Use, factories: Factories[Thing], backends: Backends) -> Step[Thing]:

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from proctor_site.errors import ProctorError
 from proctor_site.grade.cache import GradeCache
-from proctor_site.grade.outcomes import Fault, Normalized, grade_all, normalize
+from proctor_site.grade.outcomes import Fault, Normalized, answer_of, grade_all, normalize
 from proctor_site.grade.plan import GradingPlan
 from proctor_site.grade.results import as_result
-from proctor_site.model.grades import Answer, Status
+from proctor_site.model.grades import Status
 from proctor_site.model.inputs import PluginFault
 from proctor_site.model.progress import Progress
 from proctor_site.model.runs import Attempt, Case, GraderResult, Regrading, Run
@@ -48,7 +48,8 @@ class SuiteGrader:
         """The run with new verdicts. A failed request, or an answer whose text was not recorded, keeps its own."""
         if self._plan.device_graders and self._replaced:
             self._check_replacements(run)
-        cleaned = [normalize(answer, self._normalizers) for answer in _answers(run, variant)]
+        answered = ((case, each) for case in run.cases for each in case.attempts if each.output is not None)
+        cleaned = [normalize(answer_of(run, *pair, variant), self._normalizers) for pair in answered]
         outcomes = zip(cleaned, self._results(cleaned), strict=True)
         cases = tuple(
             case.with_attempts(
@@ -121,21 +122,3 @@ class SuiteGrader:
         if not attempt.graders and attempt.status is not Status.NOT_GRADED:
             return [GraderResult("device", attempt.status, attempt.score)]
         return [result for result in attempt.graders if result.name not in self._replaced]
-
-
-def _answers(run: Run, variant: str) -> Iterator[Answer]:
-    for case in run.cases:
-        for attempt in case.attempts:
-            if attempt.output is not None:
-                yield Answer(
-                    input=case.input,
-                    expected=case.expected,
-                    output=attempt.output,
-                    raw_output=attempt.output,
-                    latency_ms=attempt.latency_ms,
-                    case_id=case.id,
-                    suite=run.suite,
-                    prompt_version=run.prompt_version,
-                    variant=variant,
-                    metadata=case.metadata,
-                )

@@ -42,3 +42,7 @@ def series_page(series_id: str) -> str:
 
 def comparison_page(kind: str, base_id: str, other_id: str) -> str:
     return f"comparisons/{kind}-{base_id}-{other_id}.html"
+
+
+def event_page(event_id: str) -> str:
+    return f"events/{event_id}.html"

@@ -1,5 +1,6 @@
 """An answer's form: whether it is fenced, structured or prose, and what it says apart from that."""
 
+import json
 import re
 from functools import lru_cache
 
@@ -7,6 +8,7 @@ from proctor_site.model.runs import AnswerForm, Attempt
 from proctor_site.text.fences import is_fenced, strip_fences
 
 _PROSE_WORDS = 12
+_OPENS_AS_JSON = re.compile(r"""\{\s*+(?:["'}]|\w++\s*+:|\Z)|\[\s*+[\[{"]""")
 _STRING_OR_SPACE = re.compile(r'("(?>[^"\\]++|\\.)*+"?)|\s+', re.DOTALL)
 
 
@@ -24,9 +26,18 @@ def answer_shape(attempt: Attempt) -> tuple[bool, bool, bool] | None:
 
 @lru_cache(maxsize=8192)
 def _shape_of(text: str) -> tuple[bool, bool, bool]:
-    bare = strip_fences(text).lstrip()
-    structured = bare.startswith(("{", "["))
+    bare = strip_fences(text).strip()
+    structured = bare.startswith(("{", "[")) and _is_json_alone(bare)
     return is_fenced(text), structured, not structured and len(bare.split(maxsplit=_PROSE_WORDS)) > _PROSE_WORDS
+
+
+def _is_json_alone(text: str) -> bool:
+    """JSON with a slip in it counts, since the model meant it as JSON. `[No]` and `[f(x=1)]` do not."""
+    try:
+        _, end = json.JSONDecoder().raw_decode(text)
+    except (ValueError, RecursionError):
+        return bool(_OPENS_AS_JSON.match(text))
+    return not text[end:].lstrip()[:1].isalpha()
 
 
 @lru_cache(maxsize=8192)

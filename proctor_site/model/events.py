@@ -1,14 +1,16 @@
 """Moments at which a series really changed."""
 
-from datetime import date
+from datetime import date, datetime
 from typing import Literal
 
 from msgspec import Struct
 
+from proctor_site.model import addresses
 from proctor_site.model.answer_forms import answer_form
 from proctor_site.model.figures import Difference, RunReport
 from proctor_site.model.grades import Ratio
-from proctor_site.model.runs import Case
+from proctor_site.model.groups import grouped
+from proctor_site.model.runs import Attempt, Case
 from proctor_site.model.sentences import Sentence
 from proctor_site.model.watched import EventType, WatchedFigure
 from proctor_site.model.wrong_answers import trouble
@@ -16,10 +18,18 @@ from proctor_site.model.wrong_answers import trouble
 Shape = Literal["fenced", "structured", "prose"]
 
 
-class EventCase(Struct, frozen=True, kw_only=True):
-    """`before` and `after` count passing attempts, or in a change of format the answers that have the shape.
+class Example(Struct, frozen=True):
+    """An attempt that shows how a case stood on one side of an event, and when its run started."""
 
-    `latest` is the last run that graded the case. `accepted` is the config's reason, where it has an entry.
+    attempt: Attempt
+    when: datetime | None
+
+
+class EventCase(Struct, frozen=True, kw_only=True):
+    """`before` and `after` count passing attempts, or those that have the shape or whatever else changed.
+
+    A measure that is an amount has its means in `values`. `latest` is the last run that graded the case. `accepted` is
+    the config's reason, where it has an entry. `examples` are from before the event and since.
     """
 
     key: str
@@ -31,6 +41,8 @@ class EventCase(Struct, frozen=True, kw_only=True):
     latest: RunReport
     accepted: str | None = None
     last_failure: Case | None = None
+    values: tuple[float, float] | None = None
+    examples: tuple[Example, ...] = ()
 
     @property
     def now(self) -> Case:
@@ -64,6 +76,11 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
     before and after in `values`. `reshaped` has the shape that answers gained (True) or lost. `amounts` has any of
     these in words. `attempts_needed` would settle a suspected event. It is `recent` for 14 days of runs. `timeline`
     has the runs that it was found in.
+
+    `title` and `detail` say the `sentence` in two parts, and `charted` names what `value_in` gives.
+
+    A change in a measure has its means in `values`, and its phrase or language as `subject`. It `is_recovery` if it
+    undoes an earlier one. In a statement, the `related` events are those that are told as part of this one.
     """
 
     id: str
@@ -90,8 +107,34 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
     decision: Decision | None = None
     accepted: str | None = None
     sentence: Sentence = Sentence(())
+    title: Sentence = Sentence(())
+    detail: Sentence = Sentence(())
+    charted: str = ""
     amounts: str = ""
     timeline: tuple[RunReport, ...] = ()
+    subject: str = ""
+    is_recovery: bool = False
+    related: tuple["Event", ...] = ()
+
+    @property
+    def page(self) -> str:
+        return addresses.event_page(self.id)
+
+    @property
+    def measure(self) -> str | None:
+        return self.event_type.measure
+
+    @property
+    def worse(self) -> bool:
+        """False for good news, and for a change that is only different."""
+        return bool(self.event_type.worse)
+
+    @property
+    def errors(self) -> dict[str, list[EventCase]]:
+        """The cases that are no longer answered, by their latest error. The commonest comes first."""
+        failed = (case for case in self.cases if self.kind == "unanswered" and case.examples)
+        by_error = grouped(failed, lambda case: case.examples[-1].attempt.note or "")
+        return dict(sorted(by_error.items(), key=lambda pair: -len(pair[1])))
 
     @property
     def certainty(self) -> Literal["confirmed", "suspected"]:
@@ -115,7 +158,7 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
         good = self.event_type.worse is False
         if not self.open or (good and not self.confirmed):
             return "neutral"
-        bad = self.kind == "broke" and self.confirmed and not self.is_alternative
+        bad = self.event_type.lasts and self.confirmed and not self.is_alternative
         return "good" if good else "bad" if bad else "warning"
 
     def value_in(self, run: RunReport) -> float | None:
@@ -124,6 +167,9 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
             value = self.figure.value(run)
             return value.value if isinstance(value, Ratio) else value
         cases = [run.cases[each.key] for each in self.cases if each.key in run.cases]
+        if self.kind == "unanswered":
+            answered = [attempt.answered for case in cases for attempt in case.attempts]
+            return Ratio(answered.count(False), len(answered)).value
         if not self.reshaped:
             cases = list(run.cases.values()) if self.gradual else cases
             return Ratio(sum(case.passed for case in cases), sum(case.graded for case in cases)).value

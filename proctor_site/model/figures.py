@@ -14,6 +14,18 @@ from proctor_site.model.slices import Slice
 PROMPT_TEXT = "prompt text"
 _PLATFORMS = {"android": "Android", "ios": "iOS", "macos": "macOS", "linux": "Linux", "windows": "Windows"}
 
+# The measures that every suite has, other than those that are found later or that a run records.
+BUILT_IN_MEASURES = (
+    *("empty", "refusal", "garbled", "echo", "cut-off"),
+    *("kept", "invented", "length", "markdown", "list"),
+)
+OWN_MEASURES = (*BUILT_IN_MEASURES, "language", "phrase", "score", "p95")
+
+
+def recorded_name(name: str) -> str:
+    """Returns the name under which a grader's ratio or another tool's measure is watched."""
+    return f"{name} (recorded)" if name in OWN_MEASURES else name
+
 
 class Interval(Struct, frozen=True):
     """An estimate with its 95% interval."""
@@ -53,14 +65,22 @@ class GraderCounts(Struct, frozen=True):
 
 
 class Mean(Struct, frozen=True):
-    """A named measure, over the `count` attempts that have it."""
+    """A named measure, over the `count` attempts that have it. It `is_share` if it says yes or no of each."""
 
     value: float
     count: int
+    is_share: bool = False
+
+    @property
+    def share(self) -> Ratio | None:
+        return Ratio(round(self.value * self.count), self.count) if self.is_share else None
 
 
 class Figures(Struct, frozen=True):
-    """`passed`, `failed` and `not_graded` count cases; `requests` and `cut_off` count attempts. None is undefined."""
+    """`passed`, `failed` and `not_graded` count cases; `requests` and `cut_off` count attempts. None is undefined.
+
+    `measures` are those that the run's file recorded, and `measured` those that this build took.
+    """
 
     passed: int
     failed: int
@@ -74,6 +94,7 @@ class Figures(Struct, frozen=True):
     graders: Mapping[str, GraderCounts]
     measures: Mapping[str, Mean]
     cut_off: int
+    measured: Mapping[str, Mean] = field(default_factory=dict)
 
     @property
     def graded(self) -> int:
@@ -86,6 +107,18 @@ class Figures(Struct, frozen=True):
     @property
     def unanswered(self) -> int:
         return self.requests.denominator - self.requests.numerator
+
+    @property
+    def all_measures(self) -> dict[str, Mean]:
+        """Every measure by its name, with the score, the p95 latency and the ratios."""
+        own = {
+            "score": Mean(self.mean_score, self.graded) if self.mean_score is not None else None,
+            "p95": Mean(self.latency.p95, self.latency.count) if self.latency and self.latency.p95 else None,
+            **self.measured,
+        }
+        ratios = {name: Mean(r.value, r.denominator, True) for name, r in self.ratios.items() if r.value is not None}
+        others = {recorded_name(name): mean for name, mean in (*self.measures.items(), *ratios.items())}
+        return others | {name: mean for name, mean in own.items() if mean}
 
     @property
     def pass_k_range(self) -> tuple[PassK, ...]:
@@ -111,7 +144,15 @@ class Verdict(Struct, frozen=True):
 
     passed: bool | None
     ground: Literal[
-        "nothing graded", "condition", "regraded", "graded here", "amended", "recorded", "incomplete", "measured"
+        "nothing graded",
+        "condition",
+        "regraded",
+        "graded here",
+        "amended",
+        "recorded",
+        "incomplete",
+        "measured",
+        "watched",
     ]
     figures: Figures
     newly_failed: int = 0
@@ -151,7 +192,8 @@ class RunReport(Struct, frozen=True, kw_only=True, eq=False):
 
     `when` is its start, if that can order it; a `misdated` run's clock is wrong. The files of one run share a `whole`,
     and history joins them into a run that has `shards`. A `partial` run repeats only some of the suite's cases.
-    `slices` are by their ids, and `parts` are its shards, or else itself alone.
+    `slices` are by their ids, and `parts` are its shards, or else itself alone. It is `watch_only` if its suite has
+    no verdicts on purpose, and it has none.
     """
 
     run: Run
@@ -175,6 +217,7 @@ class RunReport(Struct, frozen=True, kw_only=True, eq=False):
     partial: bool
     shards: tuple["RunReport", ...] = ()
     slices: Mapping[str, SliceFigures] = field(default_factory=dict)
+    watch_only: bool = False
 
     @property
     def id(self) -> str:

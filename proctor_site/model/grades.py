@@ -37,7 +37,11 @@ class Ratio(Struct, frozen=True, gc=False):
 
 
 class Answer(Struct, frozen=True, kw_only=True, gc=False):
-    """One answered request. `output` has been through the normalizers so far; `raw_output` is as recorded."""
+    """One answered request. `output` has been through the normalizers so far; `raw_output` is as recorded.
+
+    `prompt_text` is the prompt's template, where it is known. It is `cut_off` if the run says that it reached the
+    token limit.
+    """
 
     input: str
     expected: str | None
@@ -49,6 +53,8 @@ class Answer(Struct, frozen=True, kw_only=True, gc=False):
     prompt_version: str
     variant: str
     metadata: Mapping[str, str] = NO_METADATA
+    prompt_text: str | None = None
+    cut_off: bool = False
 
 
 class Grade(Struct, frozen=True):

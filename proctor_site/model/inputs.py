@@ -20,7 +20,7 @@ class SkippedFile(Struct, frozen=True):
 
 
 class PluginFault(Struct, frozen=True):
-    """A grader or normalizer that broke on `count` answers of a suite. `message` is the first error.
+    """A grader, normalizer or measure that broke on `count` answers of a suite. `message` is the first error.
 
     A check breaks once, and in no suite.
     """

@@ -44,8 +44,9 @@ class Gate(GateViews, frozen=True, kw_only=True, eq=False):
 
     @property
     def tone(self) -> str:
-        """Green only when something was checked."""
-        return "bad" if not self.passed else "good" if self.evaluated and self.could_fail else "warning"
+        """Green only when something was checked, and the headline tells of no confirmed change that may be bad."""
+        is_open = any(each.tone in ("bad", "warning") and each.kind != "suspected" for each in self.section("changes"))
+        return "bad" if not self.passed else "good" if self.evaluated and self.could_fail and not is_open else "warning"
 
     @property
     def title(self) -> str:
@@ -76,7 +77,7 @@ class Site(Struct, frozen=True):
 
     def link(self, page: str = "index.html") -> str:
         """The address of a page, from the site's root: absolute when `url` is known."""
-        if self.single_page and page != "index.html":
+        if self.single_page and not page.startswith("index.html"):
             page = "index.html#" + page.partition(".html")[0].replace("/", "-")
         return (self.url or "") + page
 

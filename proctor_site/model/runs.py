@@ -80,6 +80,13 @@ class AnswerForm(Struct, frozen=True, gc=False):
     prose: bool
 
 
+class Measured(Struct, frozen=True, gc=False, cache_hash=True):
+    """What this build measured in one answer. `values` lacks the measures that do not apply to it."""
+
+    values: Mapping[str, float]
+    language: str | None = None
+
+
 class Attempt(Struct, frozen=True, gc=False, cache_hash=True):
     """One request to the model.
 
@@ -87,7 +94,8 @@ class Attempt(Struct, frozen=True, gc=False, cache_hash=True):
     tells these apart. `latency_ms` is None when unmeasured. `reasons` are a reviewer's labels for what was wrong,
     and `details` any further named values. `form` stands in for a redacted or withheld output in comparisons.
     An answer is `cut_off` when the model reached its token limit. `measures` are named numbers that pass no verdict,
-    such as a count of tokens. Once a review has decided it, `before_review` is the status that the graders gave.
+    such as a count of tokens, and the core adds what it has `measured` itself. Once a review has decided it,
+    `before_review` is the status that the graders gave.
     """
 
     output: str | None
@@ -104,6 +112,7 @@ class Attempt(Struct, frozen=True, gc=False, cache_hash=True):
     cut_off: bool = False
     measures: tuple[tuple[str, float], ...] = ()
     before_review: Status | None = None
+    measured: Measured | None = None
 
     @property
     def review(self) -> GraderResult | None:
@@ -215,7 +224,8 @@ class Run(Struct, frozen=True, kw_only=True):
     ratios and reasons. `prompt_text` is the template, where it is known. `skipped_cases` are not among the `cases`.
     It is `reviewed` when a review is attached to any of its answers. `incomplete` says, in a clause that quotes
     nothing, why the file lacks part of the run; such a run never meets a pass condition. Where a label applies,
-    the core keeps the id and the suite that the run had without it in `unlabelled`.
+    the core keeps the id and the suite that the run had without it in `unlabelled`. `worse_when` has each measure
+    that the core took, with the sign of a change for the worse, or 0.
     """
 
     suite: str
@@ -244,6 +254,7 @@ class Run(Struct, frozen=True, kw_only=True):
     reviewed: bool = False
     incomplete: str | None = None
     unlabelled: tuple[str, str] | None = None
+    worse_when: tuple[tuple[str, int], ...] = ()
 
 
 _PASSED, _FAILED, _NOT_GRADED = Status.PASSED, Status.FAILED, Status.NOT_GRADED

@@ -17,6 +17,8 @@ Section = Literal[
     # Events, and then edits to the suite and the line for the noise.
     "changes",
     "other changes",
+    # What was looked at, suite by suite.
+    "watched",
     # About one suite. The overview has no room for those that are "more".
     "checks",
     "findings",

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from proctor_site.model.grades import Status
 from proctor_site.model.runs import Attempt, Case
 from proctor_site.text.characters import shortened
-from proctor_site.text.field_differences import ROOT, field_differences
+from proctor_site.text.field_differences import ROOT, FieldDifference, field_differences
 
 LONGEST_LABEL = 40
 _LONGEST_SHOWN, _MOST_FIELDS = 80, 5
@@ -38,9 +38,7 @@ def wrong_answer(attempt: Attempt, expected: str | None) -> WrongAnswer:
         failing = [replace(failing[-1], rationale=f"review: {failing[-1].rationale or 'failed'}"), *failing[:-1]]
     reasons = tuple(filter(None, [", ".join(attempt.reasons), *(each.rationale for each in failing)]))
     reasons = reasons or tuple(f"fails {each.name}" for each in failing)
-    text = attempt.regrading.normalized if attempt.regrading else None
-    text = attempt.output if text is None else text
-    if text is None:
+    if (text := _judged_text(attempt)) is None:
         key = attempt.form.content if attempt.form and expected and not attempt.form.prose else None
         return WrongAnswer(key, "", _first(reasons))
     return _read(text, expected, reasons)
@@ -67,7 +65,8 @@ def label_key(text: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def _read(text: str, expected: str | None, reasons: tuple[str, ...]) -> WrongAnswer:
     reason = _first(reasons)
-    if fields := _wrong_fields(text, expected, " ".join(reasons)):
+    if wrong := _wrong_fields(text, expected, " ".join(reasons))[:_MOST_FIELDS]:
+        fields = ", ".join(f"{each.path}: {'absent' if each.after is None else each.after}" for each in wrong)
         return WrongAnswer(fields, shortened(fields, _LONGEST_SHOWN), reason)
     label = next((found[1] for each in reasons if (found := _GOT.match(each))), text).strip()
     # An answer that is right, and failed for being slow or badly formed, explains nothing.
@@ -79,12 +78,22 @@ def _read(text: str, expected: str | None, reasons: tuple[str, ...]) -> WrongAns
     )
 
 
-def _wrong_fields(text: str, expected: str | None, reasons: str) -> str:
+def wrong_paths(attempt: Attempt, expected: str | None) -> list[str]:
+    """Returns the fields that a structured answer got wrong."""
+    reasons = " ".join(each.rationale for each in attempt.graders if each.status is Status.FAILED)
+    return [each.path for each in _wrong_fields(_judged_text(attempt) or "", expected, reasons)]
+
+
+def _judged_text(attempt: Attempt) -> str | None:
+    text = attempt.regrading.normalized if attempt.regrading else None
+    return attempt.output if text is None else text
+
+
+def _wrong_fields(text: str, expected: str | None, reasons: str) -> list[FieldDifference]:
     differences = [each for each in field_differences(expected, text) if each.path != ROOT]
     # A lenient grader lets some differences pass, and names the others.
     named = [each for each in differences if re.search(rf"(?<!\w){re.escape(each.path)}(?!\w)", reasons)]
-    wrong = (named or differences)[:_MOST_FIELDS]
-    return ", ".join(f"{each.path}: {'absent' if each.after is None else each.after}" for each in wrong)
+    return named or differences
 
 
 def _first(reasons: Sequence[str]) -> str:

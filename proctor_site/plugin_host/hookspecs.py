@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pluggy
 
 from proctor_site.plugin_host.backends import Backend
-from proctor_site.plugin_host.protocols import Check, Grader, Normalizer, Panel, Reader, Renderer, Theme
+from proctor_site.plugin_host.protocols import Check, Grader, Measure, Normalizer, Panel, Reader, Renderer, Theme
 from proctor_site.plugin_host.sources import Source
 
 if TYPE_CHECKING:
@@ -32,6 +32,12 @@ def proctor_normalizers() -> Mapping[str, Callable[..., Normalizer]]:
 @hookspec
 def proctor_graders() -> Mapping[str, Callable[..., Grader]]:
     """Factories of graders, which judge one answer."""
+    raise NotImplementedError
+
+
+@hookspec
+def proctor_measures() -> Mapping[str, Callable[..., Measure]]:
+    """Factories of measures, which give one answer a number or a yes or no. One runs when `measures` names it."""
     raise NotImplementedError
 
 

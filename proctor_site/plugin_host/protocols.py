@@ -44,8 +44,15 @@ class SlowGrader(Grader, Protocol):
         """Whatever the grade depends on, as JSON values. The core adds the grader's name and options."""
 
 
+class Measure(Protocol):
+    """A measure may also have `worse`, which is "higher" or "lower". Without it, a change is only different."""
+
+    def __call__(self, answer: Answer, /) -> float | bool | None:
+        """A number, a yes or no, or None where the measure does not apply to this answer."""
+
+
 class SuiteContext(Struct, frozen=True):
-    """Given to a grader's or normalizer's factory that has a `context` parameter."""
+    """Given to the factory of a grader, a normalizer or a measure, if it has a `context` parameter."""
 
     suite: str
     expected_values: tuple[str, ...]

@@ -11,7 +11,7 @@ from proctor_site.config.schema import Use
 from proctor_site.errors import ProctorError, describe, suggest
 from proctor_site.plugin_host.backends import Backend
 from proctor_site.plugin_host.options import CONTEXT, checked_options, parameters
-from proctor_site.plugin_host.protocols import Check, Grader, Normalizer, Panel, Reader, Renderer, Theme
+from proctor_site.plugin_host.protocols import Check, Grader, Measure, Normalizer, Panel, Reader, Renderer, Theme
 from proctor_site.plugin_host.sources import Source
 
 if TYPE_CHECKING:
@@ -117,3 +117,4 @@ class Registry:
     sources: Factories[Source] = field(default_factory=lambda: Factories("source"))
     backends: Factories[Backend] = field(default_factory=lambda: Factories("backend"))
     commands: Catalogue["click.Command"] = field(default_factory=lambda: Catalogue("command"))
+    measures: Factories[Measure] = field(default_factory=lambda: Factories("measure"))

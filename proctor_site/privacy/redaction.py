@@ -48,9 +48,8 @@ def _config(config: Config, redactor: Redactor) -> Config:
 def _run(run: Run, redactor: Redactor, answers: Numbering) -> Run:
     about = redactor.everything(replace(run, cases=(), id="", fingerprint="", unlabelled=None))
     unlabelled = run.unlabelled and (run.unlabelled[0], redactor.text(run.unlabelled[1]))
-    return replace(
-        about, id=run.id, unlabelled=unlabelled, cases=tuple(_case(case, redactor, answers) for case in run.cases)
-    )
+    cases = tuple(_case(case, redactor, answers) for case in run.cases)
+    return replace(about, id=run.id, unlabelled=unlabelled, worse_when=run.worse_when, cases=cases)
 
 
 def _case(case: Case, redactor: Redactor, answers: Numbering) -> Case:

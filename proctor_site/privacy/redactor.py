@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from proctor_site.config.schema import RedactKind, RedactPattern
 from proctor_site.errors import ProctorError
+from proctor_site.model.runs import Measured
 from proctor_site.privacy.disguises import PlainView, plain_views
 from proctor_site.privacy.patterns import secret_spans
 from proctor_site.privacy.spans import Span, joined, replaced
@@ -55,7 +56,8 @@ class Redactor:
             result = value if items == value else items
         elif isinstance(value, dict | immutabledict):
             result = type(value)({self.everything(key): self.everything(item) for key, item in value.items()})
-        elif isinstance(value, Struct):
+        # What was measured holds no text of a run.
+        elif isinstance(value, Struct) and not isinstance(value, Measured):
             fields = ((name, getattr(value, name)) for name in value.__struct_fields__)
             changed = {name: new for name, old in fields if old and (new := self.everything(old)) != old}
             result = replace(value, **changed) if changed else value

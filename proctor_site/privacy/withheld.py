@@ -20,11 +20,11 @@ _MAY_BE_SHOWN: dict[type, tuple[str, ...]] = {
     Run: (
         *("id", "file", "suite", "suite_assumed", "group_id", "fingerprint"),
         *("environment", "sampling", "repeat", "started_at", "started_nanos", "details"),
-        *("availability", "recorded_pass", "reviewed", "incomplete", "unlabelled", "caveats", "phrases"),
+        *("availability", "recorded_pass", "reviewed", "incomplete", "unlabelled", "caveats", "phrases", "worse_when"),
     ),
     Case: ("id", "alias", "status", "mean_score", "passed", "graded"),
     SkippedCase: ("id", "status", "position"),
-    Attempt: ("status", "score", "latency_ms", "answered", "cut_off", "before_review"),
+    Attempt: ("status", "score", "latency_ms", "answered", "cut_off", "before_review", "measured"),
     Regrading: ("device_status", "changed_by", "rejected_by"),
     GraderResult: ("status", "score", "ratios", "here"),
 }
@@ -56,7 +56,7 @@ def withhold(inputs: Inputs, config: Config) -> tuple[Inputs, Config]:
         return {names[suite].of(name): each for name, each in by_name.items()} if config.withholds(suite) else by_name
 
     def renamed(name: str, suite: SuiteConfig) -> SuiteConfig:
-        # A table among the pass conditions is one of graders.
+        # A table among the pass conditions is one of graders or of measures.
         conditions: dict[str, Any] = {
             key: by_public_name(name, bound) if isinstance(bound, dict) else bound
             for key, bound in (suite.pass_when or {}).items()

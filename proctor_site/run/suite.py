@@ -53,6 +53,8 @@ class _SuiteTable(Section, frozen=True, kw_only=True):
     repeat: int = 1
     sampling: _SamplingTable = _SamplingTable()
     pass_when: PassWhen | None = None
+    measures: tuple[Use, ...] = ()
+    watch_only: bool = False
 
 
 class Suite(Struct, frozen=True, kw_only=True):
@@ -109,7 +111,13 @@ def load_suite(
         name=table.name,
         prompts=prompts,
         cases=cases,
-        grading=SuiteConfig(normalizers=table.normalizers, graders=table.graders, pass_when=table.pass_when),
+        grading=SuiteConfig(
+            normalizers=table.normalizers,
+            graders=table.graders,
+            pass_when=table.pass_when,
+            measures=table.measures,
+            watch_only=table.watch_only,
+        ),
         repeat=repeat,
         sampling=Sampling(wanted.temperature, wanted.top_k, wanted.max_output_tokens, wanted.seed),
     )

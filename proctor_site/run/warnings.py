@@ -13,8 +13,11 @@ from proctor_site.run.templates import bare_names
 
 
 def suite_warnings(suite: Suite) -> Iterator[str]:
-    if not suite.grading.graders:
-        yield 'The suite has no `graders`, so its answers are recorded but not graded. Try graders = ["exactMatch"].'
+    if not suite.grading.graders and not suite.grading.watch_only:
+        yield (
+            'The suite has no `graders`, so its answers are recorded but not graded. Try graders = ["exactMatch"], '
+            "or set watch_only = true."
+        )
     columns = {column_key(name) for case in suite.cases for name in case.metadata}
     for version, template in suite.prompts.items():
         for name in bare_names(template):

@@ -78,7 +78,11 @@ def side_by_side(suite: SuiteReport, flaky: Mapping[str, frozenset[str]]) -> Ite
 
 def _flaky(series: Series, base: RunReport, other: RunReport) -> frozenset[str]:
     changed = {
-        case.key for event in series.events if event.since.id == other.id for case in event.cases if not event.reshaped
+        case.key
+        for event in series.events
+        if event.since.id == other.id
+        for case in event.cases
+        if event.kind in ("broke", "fixed")
     }
     return _flaky_in_either(series.flaky, base, other) - changed
 

@@ -1,12 +1,15 @@
-"""Cases that broke, were fixed, or took another format."""
+"""Cases that broke, were fixed, took another format, or are no longer answered."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from math import log
 
+from msgspec.structs import replace
+
 from proctor_site.analyse.events.case_states import CONFIRMED, hazard
 from proctor_site.analyse.events.chances import Counts
+from proctor_site.analyse.events.examples import examples
 from proctor_site.analyse.events.joint_changes import TOGETHER
 from proctor_site.analyse.events.moves import Move, Shift
 from proctor_site.analyse.events.pooled_test import log_p_value
@@ -15,16 +18,18 @@ from proctor_site.analyse.events.results import Results, results_of, share, tota
 from proctor_site.analyse.events.shifts import find_shifts
 from proctor_site.analyse.events.slides import Slide, cases_that_slid, sides, slides
 from proctor_site.analyse.events.timelines import Budget, Timeline
-from proctor_site.analyse.runs.watched import BROKE, FIXED, FORMAT
+from proctor_site.analyse.runs.watched import BROKE, FIXED, FORMAT, STOPPED
 from proctor_site.model import addresses
 from proctor_site.model.answer_forms import answer_shape
 from proctor_site.model.events import Event, EventCase, Shape
-from proctor_site.model.grades import Ratio
+from proctor_site.model.grades import Ratio, Status
 from proctor_site.model.groups import grouped
 from proctor_site.model.runs import Attempt, Case
 from proctor_site.model.watched import EventType
 
 _SHAPES: tuple[Shape, ...] = ("fenced", "structured", "prose")
+# Whether an attempt has what is counted, such as a pass. None is neither.
+Counted = Callable[[Attempt], bool | None]
 
 
 def verdict_events(reading: Reading) -> Iterator[Event]:
@@ -33,7 +38,7 @@ def verdict_events(reading: Reading) -> Iterator[Event]:
     for slide in gradual:
         yield _gradual_event(reading, slide)
     for shift in _with_recoveries([each for each in reading.shifts if each not in absorbed], reading.shifts):
-        yield _event(reading, FIXED if shift.rose else BROKE, shift)
+        yield _event(reading, FIXED if shift.rose else BROKE, shift, _passed)
 
 
 def format_events(timeline: Timeline, budgets: tuple[Budget, Budget]) -> Iterator[Event]:
@@ -46,8 +51,41 @@ def format_events(timeline: Timeline, budgets: tuple[Budget, Budget]) -> Iterato
             shifts = _with_recoveries([each for each in reading.shifts if each.confirmed_at], reading.shifts)
             # An answer that stopped being JSON has usually become prose, and that is one change.
             for shift in (each for each in shifts if shape != "prose" or each.step not in told):
-                yield _event(reading, FORMAT, shift, (shape, shift.rose))
+                yield _event(reading, FORMAT, shift, partial(_has_shape, index), (shape, shift.rose))
             told |= {each.step for each in shifts if shape == "structured"}
+
+
+def unanswered_events(timeline: Timeline, budgets: tuple[Budget, Budget]) -> Iterator[Event]:
+    """The same analysis, with "answered" in the place of "passed". A run with no answer at all is left out."""
+    troubled = [run for run in timeline.runs if run.figures.unanswered and run.figures.requests.numerator]
+    keys = {key for run in troubled for key, case in run.cases.items() if case.attempts and not _answered(case)[0]}
+    silent = {id(case) for run in timeline.runs if not run.figures.requests.numerator for case in run.cases.values()}
+    results = results_of(
+        timeline, filter(keys.__contains__, timeline.spans), lambda c: (0, 0) if id(c) in silent else _answered(c)
+    )
+    reading = find_shifts(timeline, results, budgets, {}) if results else None
+    for shift in reading.shifts if reading else ():
+        known = [move.state.results.position((shift.confirmed_at or len(timeline.runs)) + 1) for move in shift.moves]
+        # Requests that fail now and then are told by their share of the whole run.
+        moves = [
+            m
+            for m, end in zip(shift.moves, known, strict=True)
+            if not m.state.results.between(m.at, max(end, m.at + 1))[0]
+        ]
+        if reading and moves and not shift.rose:
+            event = _event(
+                reading, STOPPED, Shift(shift.step, False, shift.confirmed_at, moves), lambda each: each.answered
+            )
+            cases = tuple(replace(case, before=_rest(case.before), after=_rest(case.after)) for case in event.cases)
+            yield replace(event, cases=cases, before=_rest(event.before), after=_rest(event.after))
+
+
+def _answered(case: Case) -> Counts:
+    return sum(each.answered for each in case.attempts), len(case.attempts)
+
+
+def _rest(ratio: Ratio | None) -> Ratio:
+    return Ratio(ratio.denominator - ratio.numerator, ratio.denominator) if ratio else Ratio(0, 0)
 
 
 def flaky_steps(reading: Reading) -> Iterator[tuple[int, str]]:
@@ -68,6 +106,14 @@ def _shapes_by_case(timeline: Timeline) -> Mapping[str, set[tuple[bool, bool, bo
         distinct: dict[object, Attempt] = {a.form or a.output: a for case in cases for a in case.attempts}
         shapes[key] = {shape for attempt in distinct.values() if (shape := answer_shape(attempt))}
     return shapes
+
+
+def _passed(attempt: Attempt) -> bool | None:
+    return None if attempt.status is Status.NOT_GRADED else attempt.status is Status.PASSED
+
+
+def _has_shape(index: int, attempt: Attempt) -> bool | None:
+    return shape[index] if (shape := answer_shape(attempt)) else None
 
 
 def _with_shape(index: int, case: Case) -> Counts:
@@ -92,12 +138,14 @@ def _with_recoveries(shifts: Sequence[Shift], everything: Sequence[Shift]) -> li
     return [*(each for each in shifts if not (each.rose and each.confirmed_at)), *joined]
 
 
-def _event(reading: Reading, event_type: EventType, shift: Shift, shape: tuple[Shape, bool] | None = None) -> Event:
+def _event(
+    reading: Reading, event_type: EventType, shift: Shift, counted: Counted, shape: tuple[Shape, bool] | None = None
+) -> Event:
     timeline, order = reading.timeline, {state: index for index, state in enumerate(reading.states)}
     # A case may be here by its graders' verdicts and by its reviews.
     moves = {move.state.results.key: move for move in sorted(shift.moves, key=lambda move: order[move.state])}
     cases = tuple(
-        _case(timeline, move.state.results, slice(move.start, move.at), slice(move.at, move.end), move.holds)
+        _case(timeline, move.state.results, (slice(move.start, move.at), slice(move.at, move.end)), counted, move.holds)
         for move in moves.values()
     )
     return timeline.event(
@@ -117,7 +165,9 @@ def _event(reading: Reading, event_type: EventType, shift: Shift, shape: tuple[S
 def _gradual_event(reading: Reading, slide: Slide) -> Event:
     timeline, holds = reading.timeline, not slide.change.undone
     first = min((each for each in slide.shifts if each.confirmed_at), key=lambda each: each.confirmed_at or 0)
-    cases = {r.key: _case(timeline, r, *sides(r, slide), holds) for r in cases_that_slid(reading.results, slide)}
+    cases = {
+        r.key: _case(timeline, r, sides(r, slide), _passed, holds) for r in cases_that_slid(reading.results, slide)
+    }
     both = [(each, sides(each, slide)) for each in reading.results]
     both = [(each, found) for each, found in both if all(side.start < side.stop for side in found)]
     before, after = (Ratio(*total(total(r.counts[found[side]]) for r, found in both)) for side in (0, 1))
@@ -137,8 +187,17 @@ def _gradual_event(reading: Reading, slide: Slide) -> Event:
     )
 
 
-def _case(timeline: Timeline, results: Results, before: slice, after: slice, holds: bool) -> EventCase:
-    key, newest = results.key, timeline.runs[-1]
+def _case(timeline: Timeline, results: Results, around: Sequence[slice], counted: Counted, holds: bool) -> EventCase:
+    key, newest, (before, after) = results.key, timeline.runs[-1], around
+    old, new = (Ratio(*total(results.counts[side])) for side in around)
+    # A run that does not show the change would hide those that do.
+    rose = (new.value or 0) > (old.value or 0)
+    showing = [
+        step
+        for step, (hits, n) in zip(results.steps[after], results.counts[after], strict=True)
+        if hits != n * (not rose)
+    ]
+    runs = [[timeline.runs[step] for step in steps[-3:]] for steps in (results.steps[before], showing)]
     latest = timeline.runs[results.steps[-1]].part_with(key)
     case = latest.cases[key]
     skipped = key not in newest.cases and any(
@@ -151,8 +210,9 @@ def _case(timeline: Timeline, results: Results, before: slice, after: slice, hol
         key=key,
         id=case.id,
         page=addresses.case_page(latest.run.suite, key),
-        before=Ratio(*total(results.counts[before])),
-        after=Ratio(*total(results.counts[after])),
+        before=old,
+        after=new,
+        examples=examples(runs, key, counted, rose),
         open=holds and not results.edited and not skipped,
         latest=latest,
         last_failure=timeline.runs[step].cases[key] if (step := max(failing, default=None)) else None,

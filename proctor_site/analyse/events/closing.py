@@ -16,19 +16,22 @@ RECENT = timedelta(days=14)
 _RECENT_RUNS = 3
 
 
-def settled(event: Event, track: Track, gate: GateConfig, newest: datetime | None, now: datetime) -> Event:
-    """Returns the event, closed if it has expired or was accepted."""
+def settled(
+    event: Event, lead: str | None, track: Track, gate: GateConfig, newest: datetime | None, now: datetime
+) -> Event:
+    """Returns the event, closed if it has expired or was accepted. `lead` is the id of the event that it is part of."""
     event = replace(event, recent=bool(track.first_new) or _is_recent(event, newest))
-    if event.kind == "broke" and (event.is_alternative or not event.confirmed) and not event.recent:
+    if event.event_type.lasts and (event.is_alternative or not event.confirmed) and not event.recent:
         return replace(event, open=False, cases=tuple(replace(each, open=False) for each in event.cases))
-    # A break, and whatever keeps getting worse, does not expire.
-    lasts = event.kind == "broke" or (event.gradual and event.event_type.worse)
+    # Whatever keeps getting worse does not expire either.
+    lasts = event.event_type.lasts or (event.gradual and event.worse)
     if not (event.open and (event.recent or lasts)):
         return replace(event, open=False)
     entries = (
         each
         for each in gate.accept
-        if (each.id in (event.id, *event.former_ids) or each.event == event.kind) and selects(each, event.since.run)
+        if (each.id in (event.id, lead or event.id, *event.former_ids) or each.event == event.kind)
+        and selects(each, event.since.run)
     )
     decisions = [Decision(each.why, each.until, each.issue, each.has_run_out(now)) for each in entries]
     event = replace(event, decision=min(decisions, key=lambda each: each.ran_out, default=None))

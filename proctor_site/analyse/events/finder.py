@@ -3,21 +3,24 @@
 import dataclasses
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
 
-from proctor_site.analyse.events.case_events import flaky_steps, format_events, verdict_events
+from proctor_site.analyse.events.case_events import flaky_steps, format_events, unanswered_events, verdict_events
 from proctor_site.analyse.events.closing import settled
 from proctor_site.analyse.events.figure_events import figure_events
 from proctor_site.analyse.events.new_prompts import proven_falls
+from proctor_site.analyse.events.phrases import phrase_events
+from proctor_site.analyse.events.related import stories
 from proctor_site.analyse.events.results import verdict_results
 from proctor_site.analyse.events.shifts import find_shifts
 from proctor_site.analyse.events.timelines import Budget, Timeline, timelines
 from proctor_site.analyse.events.tracks import Track
+from proctor_site.analyse.runs.measures import measure_figures
 from proctor_site.analyse.runs.watched import FIGURES
-from proctor_site.config.schema import GateConfig
+from proctor_site.config.schema import Config
 from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
 from proctor_site.model.groups import grouped
@@ -27,7 +30,7 @@ from proctor_site.model.identity import digest
 _VARYING_CASES, _SERIES = 100, 5
 
 
-def find_events(tracks: Sequence[Track], gate: GateConfig, newest: datetime | None, now: datetime) -> list[Track]:
+def find_events(tracks: Sequence[Track], config: Config, newest: datetime | None, now: datetime) -> list[Track]:
     """Returns the tracks with their events and flaky cases. `newest` is the start of the newest run of all."""
     results = {timeline: verdict_results(timeline) for track in tracks for timeline in timelines(track)}
     # A baseline's track repeats the cases of a series.
@@ -42,16 +45,18 @@ def find_events(tracks: Sequence[Track], gate: GateConfig, newest: datetime | No
         flaky: dict[str, set[str]] = {}
         for timeline in lines:
             reading = find_shifts(timeline, results.pop(timeline), budgets, proven[timeline])
-            events += _to_report(timeline, [*verdict_events(reading), *_other_events(timeline, budgets)])
+            others = _other_events(timeline, budgets, config.suite(track.series.suite).unwatched)
+            events += _to_report(timeline, [*verdict_events(reading), *others])
             for step, key in flaky_steps(reading):
                 if timeline.runs[step] in timeline.own:
                     flaky.setdefault(timeline.runs[step].id, set()).add(key)
         order = {run: step for step, run in enumerate(track.series.timeline)}
         events = sorted(_with_unique_ids(events, order), key=lambda event: order.get(event.since, 0))
+        leads = {part: lead.id for lead, parts in stories(events).items() for part in parts}
         series = replace(
             track.series,
             has_predecessor=track.predecessor is not None,
-            events=tuple(settled(each, track, gate, newest, now) for each in events),
+            events=tuple(settled(each, leads.get(each), track, config.gate, newest, now) for each in events),
             flaky={run: frozenset(keys) for run, keys in flaky.items()},
         )
         found.append(dataclasses.replace(track, series=series))
@@ -64,15 +69,38 @@ def _budget(arrivals: Iterable[RunReport], allowed: int) -> Budget:
     return lambda run: allowed / max(allowed, bisect_right(times, run.when) if run.when else len(times))
 
 
-def _other_events(timeline: Timeline, budgets: tuple[Budget, Budget]) -> Iterator[Event]:
+def _other_events(timeline: Timeline, budgets: tuple[Budget, Budget], unwatched: Collection[str]) -> Iterator[Event]:
     yield from format_events(timeline, budgets)
-    for figure in () if timeline.track.series.doubled else FIGURES:
-        yield from figure_events(timeline, figure, budgets[1])
+    if timeline.track.series.doubled or len(timeline.runs) < 2:
+        return
+    measures = (each for each in measure_figures(timeline.runs) if each.name not in unwatched)
+    events = [event for figure in (*FIGURES, *measures) for event in figure_events(timeline, figure, budgets[1])]
+    yield from _with_stopped_cases(events, list(unanswered_events(timeline, budgets)))
+    yield from () if "phrase" in unwatched else phrase_events(timeline, budgets[1])
+
+
+def _with_stopped_cases(events: Iterable[Event], stopped: list[Event]) -> Iterator[Event]:
+    """Cases that get no answer raise the share of failed requests too, which is the same change."""
+    for event in events:
+        same = next((each for each in stopped if each.id == event.id), None)
+        if not same:
+            yield event
+        elif event.confirmed > same.confirmed or len(same.cases) * 2 < len(event.cases):
+            stopped.remove(same)
+            yield event
+        else:
+            first = min(
+                (each.confirmed_at for each in (event, same) if each.confirmed_at),
+                key=same.timeline.index,
+                default=None,
+            )
+            stopped[stopped.index(same)] = replace(same, confirmed_at=first)
+    yield from stopped
 
 
 def _to_report(timeline: Timeline, events: Iterable[Event]) -> Iterator[Event]:
     track, predecessor = timeline.track, timeline.track.predecessor
-    first = next((run for run in track.series.timeline if run.figures.graded), None)
+    firsts = (*track.series.timeline[:1], next((run for run in track.series.timeline if run.figures.graded), None))
     for event in events:
         # What began in the last runs of a retired series can be confirmed only here.
         began_before = predecessor and not predecessor.living and event.since in predecessor.runs
@@ -84,9 +112,9 @@ def _to_report(timeline: Timeline, events: Iterable[Event]) -> Iterator[Event]:
         )
         if event.event_type.worse is False and doubtful:
             continue
-        if predecessor and predecessor.living and event.since is first:
+        if predecessor and predecessor.living and event.since in firsts:
             # The two are alternatives, and the tables compare them. Only a clear loss is news.
-            yield from [replace(event, is_alternative=True)] if event.kind == "broke" and event.confirmed else []
+            yield from [replace(event, is_alternative=True)] if event.event_type.lasts and event.confirmed else []
         else:
             yield event
 

@@ -3,7 +3,7 @@
 The runs are read in order, and each decision uses only the runs until then, so a later build never takes it back.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from itertools import groupby
@@ -14,6 +14,8 @@ from proctor_site.analyse.events.fits import Fit, best_fit, step_fit
 
 # The z-values that confirm a change at an update and elsewhere, and that make one suspected.
 _AT_UPDATE, _ELSEWHERE, _SUSPECTED = 2.4, 4.0, 2.7
+# The p-values of the cases that bear out a confirmed change, and a suspected one for the worse.
+SURE, _DOUBTFUL = 0.001, 0.005
 # In least steps: below these, a change is small at an update and elsewhere. From the last on, it is huge.
 _SMALL_AT_UPDATE, _SMALL, _HUGE = 1.3, 2, 5.5
 # Also in least steps, a jump that is no part of a slope.
@@ -36,7 +38,8 @@ class Levels:
     By run, `spreads` has the expected standard deviation, and `budgets` the share of the usual allowance for false
     alarms. A change must be `least` in size. Away from the `updates`, it must last `runs_to_hold` runs. A change is
     for the worse if it has the sign of `worse`. `proven` has, by the run that proves it, the position of a step for
-    which there is evidence elsewhere.
+    which there is evidence elsewhere. `p_value` gives that of a change by the cases' own values, and they must bear
+    it out.
     """
 
     values: Sequence[float]
@@ -48,6 +51,7 @@ class Levels:
     runs_to_hold: int
     worse: int
     proven: Mapping[int, int] = field(default_factory=dict)
+    p_value: Callable[["Change", int], float] = lambda change, now: 0
 
 
 @dataclass(eq=False)
@@ -173,12 +177,16 @@ def _new_change(levels: Levels, stretch: Sequence[int]) -> Change | None:
     eve = fmean(values[: fit.at][-levels.runs_to_hold - 2 :])
     caused = at in levels.updates and not fit.gradual and (eve - fit.before) / fit.size < _UNDER_WAY
     threshold = sqrt((_AT_UPDATE if caused else _ELSEWHERE) ** 2 + 3 * caution)
-    if _has_lasted(levels, stretch, fit, caused, caution) and fit.z_value >= threshold:
-        return Change(list(stretch[: fit.at]), at, fit, now, at)
+    is_sure = _has_lasted(levels, stretch, fit, caused, caution) and fit.z_value >= threshold
     is_new = len(values) - fit.at < 2 * levels.runs_to_hold and all(map(fit.is_shown_by, values[fit.at :]))
-    if is_last and is_new and not fit.gradual and fit.z_value >= _SUSPECTED:
-        return Change(list(stretch[: fit.at]), at, fit, None, at)
-    return None
+    is_suspect = is_last and is_new and not fit.gradual and fit.z_value >= _SUSPECTED
+    if not (is_sure or is_suspect):
+        return None
+    change = Change(list(stretch[: fit.at]), at, fit, None, at)
+    p_value = levels.p_value(change, now) / levels.budgets[now]
+    if is_sure and p_value <= SURE:
+        return replace(change, confirmed_at=now)
+    return change if is_suspect and p_value <= (_DOUBTFUL if fit.size * levels.worse > 0 else SURE) else None
 
 
 def _has_lasted(levels: Levels, stretch: Sequence[int], fit: Fit, caused: bool, caution: float) -> bool:

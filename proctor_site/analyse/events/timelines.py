@@ -42,8 +42,10 @@ class Timeline:
 
     @cached_property
     def updates(self) -> frozenset[int]:
-        """The runs with a new setup. One that graded nothing passes its update on to the next."""
-        telling = [(step, each.run) for step, each in enumerate(self.runs) if each.figures.graded]
+        """The runs with a new setup. One that graded nothing, or in an ungraded suite got no answer, passes it on."""
+        telling = [(step, each.run) for step, each in enumerate(self.runs) if each.figures.graded] or [
+            (step, each.run) for step, each in enumerate(self.runs) if each.figures.requests.numerator
+        ]
         changed = {step: run for (_, last), (step, run) in pairwise(telling) if setup_differences(last, run)}
         if not self.track.series.doubled:
             return frozenset(changed)
@@ -56,7 +58,7 @@ class Timeline:
         return [self.track.series.doubled or is_fixed(each.run.sampling) for each in self.runs]
 
     def event_id(self, event_type: EventType, step: int, reshaped: object = None) -> str:
-        return digest([self.track.series.id, event_type.kind, reshaped, self.runs[step].id], 10)
+        return digest([self.track.series.id, event_type.kind, reshaped or event_type.measure, self.runs[step].id], 10)
 
     def event(
         self,

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
+from proctor_site.analyse.events.related import stories
 from proctor_site.model.events import Event, EventCase
 from proctor_site.model.grades import Ratio
 from proctor_site.model.groups import grouped
@@ -12,7 +13,7 @@ from proctor_site.model.groups import grouped
 Update = list[list[Event]]
 
 
-def importance(event: Event) -> tuple[bool, bool, int, float]:
+def importance(event: Event) -> tuple[bool, bool, float, float]:
     start = event.since.when.timestamp() if event.since.when else 0
     return not event.open, not event.confirmed, event.event_type.precedence, -start
 
@@ -21,11 +22,23 @@ def by_update(events: Sequence[Event], gated: Collection[str] = ()) -> list[Upda
     """Returns the most important first. Events whose ids are `gated` share no group with the others."""
 
     def news(event: Event) -> tuple[object, ...]:
-        what = event.event_type, event.reshaped, event.gradual, event.comes_and_goes, event.is_alternative
-        return *what, event.certainty, event.open, is_accepted(event), event.decision, event.id in gated
+        what = (
+            event.event_type,
+            event.reshaped,
+            event.subject,
+            event.gradual,
+            event.comes_and_goes,
+            event.is_alternative,
+        )
+        state = event.certainty, event.open, is_accepted(event), event.decision, event.id in gated
+        return *what, *state, *map(news, event.related)
 
     updates: list[list[Event]] = []
-    for event in sorted((part for each in events for part in _worth_telling(each)), key=importance):
+    told = stories(part for each in events for part in _worth_telling(each))
+    leads = (
+        replace(lead, related=tuple(each for each in parts if each.open == lead.open)) for lead, parts in told.items()
+    )
+    for event in sorted(leads, key=importance):
         if same := next((each for each in updates if _one_update(each[0], event)), None):
             same.append(event)
         else:
@@ -54,7 +67,11 @@ def is_accepted(event: Event) -> bool:
 
 
 def _one_update(one: Event, other: Event) -> bool:
-    def night(event: Event) -> tuple[object, ...]:
-        return event.since.when and event.since.when.date(), event.since.run.environment.device, bool(event.cause)
-
-    return bool(set(one.cause) & set(other.cause)) or night(one) == night(other)
+    """Events with no recorded cause go together if one phone had them on one day."""
+    if not (one.cause or other.cause):
+        days = {
+            (each.since.when and each.since.when.date(), each.since.run.environment.device) for each in (one, other)
+        }
+        return len(days) == 1
+    models = {each.after for each in (*one.cause, *other.cause) if each.what == "model"}
+    return bool(set(one.cause) & set(other.cause)) and len(models) < 2

@@ -5,13 +5,12 @@ from collections.abc import Mapping
 
 from proctor_site.analyse.compare.regressions import accepted_name
 from proctor_site.config.selectors import run_fields
-from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
 from proctor_site.model.report import Failure
 
 
-def event_entry(event: Event) -> str:
-    return as_toml({"id": event.id, "why": ""})
+def event_entry(event_id: str) -> str:
+    return as_toml({"id": event_id, "why": ""})
 
 
 def case_entries(failure: Failure) -> tuple[str, ...]:

@@ -72,7 +72,7 @@ def _evidence(comparison: Comparison) -> str:
     (broke, fixed), paired = comparison.flips, comparison.paired
     p_value, delta = comparison.p_value, comparison.pass_rate_delta
     if p_value is None or delta is None:
-        return "No case was graded in both runs, so there is nothing to tell from."
+        return "No case was graded in both runs, so there are no verdicts to compare."
     flips = f"{broke:,} went from pass to fail and {fixed:,} the other way" if broke + fixed else "none changed status"
     among = f"of {wording.count(paired, 'case')} graded in both runs, {flips}"
     size = f"{wording.points(delta.low).partition(' ')[0]} to {wording.points(delta.high)}"

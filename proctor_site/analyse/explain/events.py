@@ -9,13 +9,15 @@ from msgspec.structs import replace
 from proctor_site import wording
 from proctor_site.analyse.events.timelines import is_fixed
 from proctor_site.analyse.events.updates import is_accepted
+from proctor_site.analyse.explain.acceptance import event_entry
+from proctor_site.analyse.explain.in_common import NEW_SHAPES, by_error, in_common
+from proctor_site.analyse.explain.measures import layout_clause, measure_amounts, measure_clause, measure_name
 from proctor_site.analyse.explain.outcomes import what_followed
-from proctor_site.analyse.explain.phrases import Part, describe_update, listed, out_of, say
+from proctor_site.analyse.explain.phrases import Part, capitalized, describe_update, listed, out_of, say, summed
 from proctor_site.analyse.explain.slices import in_events
 from proctor_site.model.answer_forms import answer_form
 from proctor_site.model.events import Event, EventCase
 from proctor_site.model.figures import RunReport
-from proctor_site.model.grades import Ratio
 from proctor_site.model.groups import grouped
 from proctor_site.model.sentences import Sentence, Span
 from proctor_site.model.statements import Statement
@@ -38,25 +40,33 @@ def scope_of(runs: Iterable[RunReport]) -> Scope:
 
 
 def change_statement(
-    events: Sequence[Event], scope: Scope, *, same_update: bool = False, accept: Sequence[str] = ()
+    events: Sequence[Event], scope: Scope, *, same_update: bool = False, accept: Sequence[str] | None = ()
 ) -> Statement:
     """Tells what happened, when and why, and how sure that is. `same_update` refers to the statement before.
 
-    Events that fail the gate come with the entries that would `accept` them.
+    `accept` has the ids that the config would need to accept, if the events fail the gate. With None, nothing is
+    said of the gate.
     """
-    first, title, when = events[0], _what_happened(events, scope), _when(events)
+    first, when = events[0], _when(events)
+    # The events that are part of each of these, by what they say.
+    related = [list(same) for same in zip(*(each.related for each in events), strict=True)]
+    title, related = _title(events, related, scope)
     certainty = "Confirmed" if first.confirmed else "Not confirmed"
-    ungated = ", not gated" if first.open and first.confirmed and first.kind == "broke" and not accept else ""
-    slices, afterwards = in_events(events), what_followed(events)
+    ungated = ", not gated" if first.tone == "bad" and accept is not None and not accept else ""
+    accept = accept or ()
+    trait, shared = in_common(events)
+    related = [same for same in related if trait not in (same[0].measure, same[0].reshaped and same[0].reshaped[0])]
+    particulars, afterwards = (
+        say(shared, by_error(events), in_events(events), _also(related, accept)),
+        what_followed(events),
+    )
     if accept:
         # So that the reader can tell which entry accepts what.
-        afterwards = say(
-            afterwards, f" Event{'s' * bool(events[1:])} {wording.listed([each.id for each in events], 4)}."
-        )
+        afterwards = say(afterwards, f" Event{'s' * bool(accept[1:])} {wording.listed(accept, 4)}.")
     remedy = "" if first.confirmed else _remedy(events)
-    detail = say(f"{certainty}{ungated} · ", "same update" if same_update else when, ".", slices)
+    detail = say(f"{certainty}{ungated} · ", "same update" if same_update else when, ".", particulars)
     when = say(f"since {_dates(events)}, with the same update") if same_update else when
-    in_full = say(title, _evidence(events), ", ", when, ".", slices)
+    in_full = say(title, _evidence(events), ", ", when, ".", particulars)
     return Statement(
         section="changes",
         title=title,
@@ -67,23 +77,63 @@ def change_statement(
         tone=first.tone,
         suite=first.suite,
         events=tuple(events),
-        accept=tuple(accept),
+        accept=tuple(map(event_entry, accept)),
     )
 
 
 def with_words(event: Event, scope: Scope) -> Event:
     """Returns the event with what is said of it alone."""
-    unit = f" {event.figure.unit}" if event.figure else ""
+    unit = f" {event.figure.unit}" if event.figure else " requests failed" * (event.kind == "unanswered")
     amounts = _values(event) if event.values else f"{event.before} → {event.after}"
-    return replace(event, sentence=change_statement([event], scope).sentence, amounts=amounts + unit)
+    amounts = measure_amounts(event) if event.measure else amounts + unit
+    said = change_statement([event], scope, accept=None)
+    return replace(
+        event, sentence=said.sentence, title=said.title, detail=said.detail, amounts=amounts, charted=_charted(event)
+    )
 
 
-def _what_happened(events: Sequence[Event], scope: Scope) -> Sentence:
+def _charted(event: Event) -> str:
+    if event.measure:
+        return measure_name(event)
+    if event.figure:
+        return "Share of requests that failed" if event.before else f"Median latency in {event.figure.unit}"
+    if event.reshaped:
+        return f"Share of these cases' answers that {NEW_SHAPES[event.reshaped[0], True].replace('now ', '')}"
+    whose = "all" if event.gradual else "these cases'"
+    return f"Share of {whose} {'requests that failed' if event.kind == 'unanswered' else 'attempts that passed'}"
+
+
+def _title(events: Sequence[Event], related: list[list[Event]], scope: Scope) -> tuple[Sentence, list[list[Event]]]:
+    """Also returns the related events that it has no room for."""
     first, whole = events[0], _whole_platforms(events, scope)
     places = _places(events, scope, whole)
-    where, one = listed(places, 3), len(places) == 1 and not whole
+    if not first.measure:
+        return _what_happened(events, listed(places, 3), len(places) == 1 and not whole), related
+    clause = capitalized(measure_clause(events))
+    measures = (same for same in related if first.measure == "length" and same[0].measure)
+    if layout := next(filter(layout_clause, measures), None):
+        clause = say(clause, layout_clause(layout))
+    return say(clause, " on ", listed(places, 3)), [same for same in related if same is not layout]
+
+
+def _also(related: Sequence[Sequence[Event]], accept: Sequence[str]) -> Sentence:
+    clauses: list[Part] = []
+    for same in related:
+        if same[0].measure and same[0].confirmed:
+            clauses.append(measure_clause(same))
+        # The length has told of sentences already, but what fails the gate must be named.
+        elif (shape := same[0].reshaped) and (shape[0] != "prose" or same[0].id in accept):
+            clauses.append(f"the answers to {wording.count(len(_cases(same)), 'case')} {NEW_SHAPES[shape]}")
+    return say(" Also, ", listed(clauses, 4, ", and "), ".") if clauses else say()
+
+
+def _what_happened(events: Sequence[Event], where: Sentence, one: bool) -> Sentence:
+    first = events[0]
+    if first.kind == "unanswered" and not first.figure:
+        verb = "no longer answered" if first.confirmed else "not answered"
+        return say(f"{wording.count(len(_cases(events)), 'case is', 'cases are')} {verb} on ", where)
     if first.gradual and not first.figure:
-        levels = " to ".join(wording.percent(each.value) for each in _counts(events))
+        levels = " to ".join(wording.percent(each.value) for each in summed(events))
         verb = "fell" if first.event_type.worse else "rose"
         return say("The share of passing attempts on ", where, f" {verb} gradually, from {levels}")
     if is_odd_night(events):
@@ -127,7 +177,7 @@ def _capitalized(places: Sentence) -> Sentence:
 
 def _remedy(events: Sequence[Event]) -> str:
     needed = max((each.attempts_needed or 0 for each in events), default=0)
-    if not events[0].cases:
+    if events[0].figure or not events[0].cases:
         return "a few more runs will tell"
     if is_odd_night(events):
         return "the next run will tell whether it lasts"
@@ -196,9 +246,11 @@ def _variant_on_device(run: RunReport) -> str:
 
 def _evidence(events: Sequence[Event]) -> Sentence:
     first = events[0]
+    if first.measure:
+        return say(", most in ", listed(_case_links(events), 3)) if _cases(events) else say()
     if first.figure and first.values:
         return say(f" (median {wording.listed([*map(_values, events)], 3)} {first.figure.unit})")
-    before, after = _counts(events)
+    before, after = summed(events)
     if first.figure:
         return say(f" ({out_of(after)}, against {out_of(before)} before)")
     if first.reshaped:
@@ -206,12 +258,8 @@ def _evidence(events: Sequence[Event]) -> Sentence:
     if first.gradual:
         clearest = say(", most clearly in ", listed(_case_links(events), 6)) if _cases(events) else ""
         return say(f" ({before} → {after})", clearest)
-    return say(": ", listed(_case_links(events), 6), f" ({before} → {after} attempts passed)")
-
-
-def _counts(events: Sequence[Event]) -> list[Ratio]:
-    sides = zip(*((each.before, each.after) for each in events), strict=True)
-    return [sum(filter(None, side), Ratio(0, 0)) for side in sides]
+    counted = "requests failed" if first.kind == "unanswered" else "attempts passed"
+    return say(": ", listed(_case_links(events), 6), f" ({before} → {after} {counted})")
 
 
 def _values(event: Event) -> str:

@@ -99,6 +99,8 @@ def conditions(runs: Sequence[RunReport], baseline: Baseline | None, config: Gat
     missed = sum(not run.verdict.passed for run in judged)
     if not gated:
         return "No run is gated."
+    if not judged and all(run.watch_only for run in gated):
+        return f"The answers of {wording.count(len(gated), noun)} are watched, and not graded."
     if not judged:
         return (
             f"The {noun} has no pass condition."
@@ -126,8 +128,8 @@ def totals(runs: Sequence[RunReport], baseline: Baseline | None) -> Iterator[str
     failing = {(run.run.suite, key) for run in current for key, c in run.cases.items() if c.status is Status.FAILED}
     requests = sum(run.figures.requests.denominator for run in current)
     unanswered = sum(run.figures.unanswered for run in current)
-    ungraded = sum(run.figures.not_graded for run in current)
-    results = sum(run.figures.total for run in current)
+    ungraded = sum(run.figures.not_graded for run in current if not run.watch_only)
+    results = sum(run.figures.total for run in current if not run.watch_only)
     fail = _verb(len(failing), "fails", "fail")
     where = "in the new runs" if new else "somewhere"
     facts = {

@@ -129,6 +129,10 @@ def _left_out(suites: Sequence[SuiteReport], inputs: Inputs, config: Config) -> 
     if ungraded := sum(run.figures.not_graded for suite in suites for run in suite.runs):
         total = sum(run.figures.total for suite in suites for run in suite.runs)
         yield say(f"No pass rate or score covers the {ungraded:,} of {total:,} current results that were not graded.")
+    if unread := [
+        suite for suite in suites if any(run.figures.measured and not run.figures.graded for run in suite.runs)
+    ]:
+        yield say(_suites(unread), ": measures show that answers changed, and never whether an answer is true.")
     unset = [each for each in suites if not config.suite(each.name).pass_when]
     if recorded := [each for each in unset if any(run.run.recorded_pass is not None for run in each.runs)]:
         no_prompt = all(run.run.prompt_text is None for each in recorded for run in each.runs)

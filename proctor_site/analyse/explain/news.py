@@ -1,17 +1,17 @@
 """What changed: the events, update by update, then edits to the suite, and one line for the noise."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from proctor_site import wording
 from proctor_site.analyse.events.closing import RECENT
 from proctor_site.analyse.events.updates import by_update
 from proctor_site.analyse.evidence import Evidence
-from proctor_site.analyse.explain.acceptance import event_entry
 from proctor_site.analyse.explain.events import Scope, change_statement
 from proctor_site.analyse.explain.phrases import case_links, describe_update, listed, run_in_full, run_link, say
 from proctor_site.analyse.runs.statistics import SIGNIFICANT
 from proctor_site.model.comparisons import Comparison, Series
 from proctor_site.model.events import Event
+from proctor_site.model.figures import recorded_name
 from proctor_site.model.groups import grouped
 from proctor_site.model.report import Failure
 from proctor_site.model.sentences import Sentence, Span
@@ -29,7 +29,7 @@ def changes(events: Sequence[Event], failures: Sequence[Failure], scope: Scope) 
                 same,
                 scope,
                 same_update=bool(index and same[0].cause),
-                accept=[event_entry(event) for event in same if event.open and event.id in gated],
+                accept=[each for event in same for each in _to_accept(event, gated)],
             )
             for index, same in enumerate(update)
         ]
@@ -37,16 +37,22 @@ def changes(events: Sequence[Event], failures: Sequence[Failure], scope: Scope) 
     ]
 
 
+def _to_accept(event: Event, gated: Collection[str]) -> list[str]:
+    """Accepting an event accepts those that are part of it."""
+    failing = [each.id for each in (event, *event.related) if each.open and each.id in gated]
+    return failing[:1] if event.id in failing else failing
+
+
 def other_changes(evidence: Evidence, scope: Scope, anything_else: bool) -> Iterator[Statement]:
     current = [each for each in evidence.leading.values() if each.other.current or each.other.gated]
-    yield from _edits(current, with_suite=len(scope) > 1)
+    yield from _edits(current, evidence.events, with_suite=len(scope) > 1)
     if current:
         sentence = _noise(current, evidence.events, evidence.series, anything_else)
         yield Statement(section="other changes", title=sentence, kind="noise", suite=current[0].other.run.suite)
 
 
-def _edits(comparisons: Sequence[Comparison], with_suite: bool) -> Iterator[Statement]:
-    """No event covers a change to the suite itself, or a named ratio. An edit that several runs share is told once."""
+def _edits(comparisons: Sequence[Comparison], events: Sequence[Event], with_suite: bool) -> Iterator[Statement]:
+    """No event covers a change to the suite itself, or a small one of a ratio. A shared edit is told once."""
 
     def edits(each: Comparison) -> tuple[tuple[str, str], ...]:
         return tuple((change.change, change.key) for change in each.changes if change.change in _EDITS)
@@ -64,7 +70,9 @@ def _edits(comparisons: Sequence[Comparison], with_suite: bool) -> Iterator[Stat
         sentence = say(listed(clauses), f"{where}.{flattery} ", link, ".")
         yield Statement(section="other changes", title=sentence, kind="changed", suite=suite)
     for each in comparisons:
-        moved = [f"{name} {old} → {new}" for name, (old, new) in each.ratios.items() if old.value != new.value]
+        told = {event.measure for event in events if event.series == each.other.series_id and event.open}
+        ratios = ((name, pair) for name, pair in each.ratios.items() if recorded_name(name) not in told)
+        moved = [f"{name} {old} → {new}" for name, (old, new) in ratios if old.value != new.value]
         if moved and (each.differences or each.kind == "baseline" or each.other.run.fingerprint):
             name = run_in_full(each.other) if with_suite else run_link(each.other)
             sentence = say(name, f": {wording.listed(moved)}. ", Span("See the comparison", each.page), ".")
@@ -86,7 +94,7 @@ def _noise(
     cases = {(each.other.run.suite, key) for each in comparisons for key in each.other.cases}
     since = "the baseline" if comparisons[0].kind == "baseline" else "the run before"
     harmless = "" if comparisons[0].kind == "baseline" else _harmless_update(events, all_series)
-    opening = f"No {'other ' * anything_else}change stands out{harmless}"
+    opening = say(Span(f"No {'other ' * anything_else}change stands out", "index.html#watched"), harmless)
     if not flips:
         return say(opening, ".")
     begun = {event.since.id for event in events}
@@ -96,7 +104,7 @@ def _noise(
         each.p_value is not None and each.p_value < SIGNIFICANT for each in comparisons if each.other.id not in begun
     )
     meaning = "which is not enough to show a change" if lopsided else "which chance can explain"
-    return say(f"{opening}. ", flipped, f" since {since}, {meaning}.")
+    return say(opening, ". ", flipped, f" since {since}, {meaning}.")
 
 
 def _harmless_update(events: Sequence[Event], all_series: Sequence[Series]) -> str:

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from itertools import takewhile
 from operator import eq
 
+from msgspec.structs import replace
+
 from proctor_site import wording
 from proctor_site.model import addresses
+from proctor_site.model.events import Event
 from proctor_site.model.figures import PROMPT_TEXT, Difference, RunReport
 from proctor_site.model.grades import Ratio
 from proctor_site.model.sentences import Sentence, Span
@@ -32,6 +35,11 @@ def listed(parts: Sequence[Part], most: int = 4, last: str = " and ") -> Sentenc
 
 def quoted(text: str, most: int = 60) -> Span:
     return Span(wording.shortened(text, most) or "(empty)", code=True)
+
+
+def cited(text: str) -> str:
+    """Returns a model's own words in quotation marks, which plain text keeps too."""
+    return f"“{wording.shortened(text, 100)}”"
 
 
 def suite_link(suite: str) -> Span:
@@ -88,3 +96,14 @@ def _ends(difference: Difference) -> list[str]:
     shared = sum(1 for _ in takewhile(bool, map(eq, *values)))
     start = max(0, shared - 30) if max(map(len, values)) > 70 else 0
     return ["…" * bool(start) + wording.shortened(value[start:], 70) for value in values]
+
+
+def summed(events: Sequence[Event]) -> list[Ratio]:
+    """Returns the events' counts before and after."""
+    sides = zip(*((each.before, each.after) for each in events), strict=True)
+    return [sum(filter(None, side), Ratio(0, 0)) for side in sides]
+
+
+def capitalized(sentence: Sentence) -> Sentence:
+    first, *rest = sentence.spans
+    return say(replace(first, text=first.text[:1].upper() + first.text[1:]), *rest)

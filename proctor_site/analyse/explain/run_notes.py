@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from proctor_site import wording
+from proctor_site.analyse.events.related import stories
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
@@ -23,11 +24,10 @@ def run_notes(run: RunReport, all_events: Sequence[Event], comparison: Compariso
         broken = {case.key for each in same for case in each.cases if case.open}
         if broken:
             yield Note(f"{len(broken):,} broke{where}", "bad" if any(e.tone == "bad" for e in same) else "warning")
-    yield from (
-        Note(each.note, "warning")
-        for each in sorted({e.event_type for e in events}, key=lambda t: t.precedence)
-        if each.note
-    )
+    if stopped := {c.key for e in events if e.kind == "unanswered" and not e.figure for c in e.cases if c.open}:
+        yield Note(f"{len(stopped):,} no longer answered", "bad")
+    leads = sorted(stories(events), key=lambda event: event.event_type.precedence)
+    yield from (Note(*each) for each in dict.fromkeys((e.event_type.note, e.tone) for e in leads if e.event_type.note))
     if figures.not_graded and figures.graded:
         yield Note(f"{figures.not_graded:,} not graded", "warning")
     if figures.unanswered:

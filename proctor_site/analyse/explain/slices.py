@@ -36,7 +36,9 @@ def in_comparison(comparison: Comparison) -> str | None:
 
 def in_events(events: Sequence[Event]) -> str:
     """A sentence to follow another, or nothing."""
-    by_suite = grouped((each for each in events if each.cases and each.since.slices), lambda each: each.suite)
+    by_suite = grouped(
+        (each for each in events if each.cases and each.since.slices and not each.figure), lambda each: each.suite
+    )
     clauses = []
     for suite, same in by_suite.items():
         run = max((run for each in same for run in (each.since, each.latest)), key=lambda run: len(run.cases))

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from proctor_site import wording
-from proctor_site.analyse.runs.conditions import figure_for, unmet_conditions
-from proctor_site.config.schema import GRADER
+from proctor_site.analyse.runs.conditions import figure_for, is_upper_bound, unmet_conditions
+from proctor_site.config.schema import GRADER, bounded_measure
 from proctor_site.model.figures import Figures, RunReport
 from proctor_site.model.grades import Ratio
 
@@ -41,8 +41,12 @@ def _why(report: RunReport, pass_when: Mapping[str, float]) -> str:
             return f"is incomplete ({run.incomplete})"
         case "measured":
             return "has measures and no verdicts (add graders to the suite to judge it)"
+        case "watched":
+            return "has no verdicts on purpose, and its answers are watched"
         case "nothing graded" if run.availability == "Available":
-            return f"has no graded case ({figures.requests} requests answered)"
+            is_ungraded = figures.requests.numerator and not figures.graders
+            hint = ". If it needs none, set watch_only = true for the suite" if is_ungraded else ""
+            return f"has no graded case ({figures.requests} requests answered){hint}"
         case "nothing graded":
             reason = f": {wording.shortened(run.availability_reason, 200)}" if run.availability_reason else ""
             return f"has no graded case (the model was {run.availability.lower()}{reason})"
@@ -64,6 +68,8 @@ def _why(report: RunReport, pass_when: Mapping[str, float]) -> str:
 
 
 def _name(key: str) -> str:
+    if measure := bounded_measure(key):
+        return measure
     return f"passing {key.removeprefix(GRADER)}" if key.startswith(GRADER) else _NAMES.get(key, key)
 
 
@@ -72,11 +78,15 @@ def _figure(key: str, value: float | Ratio | None, bound: float) -> str:
         return str(value or "undefined")
     if key == "p95_ms":
         return f"{value:,.10g} ms"
+    if bounded_measure(key):
+        return f"{value:,.6g}"
     # A near miss must not be rounded into a hit.
     return wording.score(value) if round(value, 2) < bound else f"{value:.6g}"
 
 
 def _limit(key: str, bound: float) -> str:
+    if bounded_measure(key):
+        return f"at {'most' if is_upper_bound(key) else 'least'} {bound:,.10g}"
     if key == "p95_ms":
         return f"at most {bound:,.10g} ms"
     return f"at least {bound:.10g}" if key == "score" else f"at least {bound * 100:g}%"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from proctor_site.config.schema import GRADER
+from proctor_site.config.schema import GRADER, SuiteConfig, bounded_measure
 from proctor_site.model.figures import Figures, Verdict
 from proctor_site.model.grades import Ratio, Status
 from proctor_site.model.runs import Case, Run
@@ -15,6 +15,9 @@ _TOKEN_COUNT = " tokens"
 
 
 def figure_for(figures: Figures, key: str) -> float | Ratio | None:
+    if name := bounded_measure(key):
+        mean = figures.all_measures.get(name)
+        return (mean.share or mean.value) if mean else None
     if key == "score":
         return figures.mean_score
     if key == "p95_ms":
@@ -26,12 +29,16 @@ def figure_for(figures: Figures, key: str) -> float | Ratio | None:
     return ratio if ratio and ratio.denominator else None
 
 
+def is_upper_bound(key: str) -> bool:
+    return key == "p95_ms" or (key.endswith(".max") and bounded_measure(key) is not None)
+
+
 def unmet_conditions(figures: Figures, pass_when: Mapping[str, float]) -> dict[str, float]:
     """An undefined figure never meets a condition."""
 
     def meets(key: str, bound: float) -> bool:
         value = figure.value if isinstance(figure := figure_for(figures, key), Ratio) else figure
-        return value is not None and (value <= bound if key == "p95_ms" else value >= bound - _ROUNDING)
+        return value is not None and (value <= bound + _ROUNDING if is_upper_bound(key) else value >= bound - _ROUNDING)
 
     return {key: bound for key, bound in pass_when.items() if not meets(key, bound)}
 
@@ -47,15 +54,14 @@ def _has_only_measures(run: Run) -> bool:
     return scored and not any(attempt.graders for attempt in attempts)
 
 
-def verdict_of(
-    run: Run, figures: Figures, pass_when: Mapping[str, float] | None, newly_failed: int, ungraded_on_device: bool
-) -> Verdict:
+def verdict_of(run: Run, figures: Figures, suite: SuiteConfig, newly_failed: int, ungraded_on_device: bool) -> Verdict:
     """`newly_failed` counts the cases that grading here failed, and the device had not."""
+    pass_when, is_watched = suite.conditions, suite.watch_only and figures.requests.numerator
     if run.incomplete:
         return Verdict(False, "incomplete", figures)
-    if not figures.graded and not pass_when and _has_only_measures(run):
-        return Verdict(None, "measured", figures)
-    if not figures.graded:
+    if not figures.graded and not pass_when and (is_watched or _has_only_measures(run)):
+        return Verdict(None, "watched" if is_watched else "measured", figures)
+    if not figures.graded and not is_watched:
         return Verdict(False, "nothing graded", figures)
     if pass_when:
         return Verdict(not unmet_conditions(figures, pass_when), "condition", figures)

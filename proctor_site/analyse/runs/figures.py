@@ -39,7 +39,16 @@ def figures_of(run: Run) -> Figures:
         graders=_by_grader(verdicts),
         measures={name: Mean(fmean(value for _, value in same), len(same)) for name, same in measures.items()},
         cut_off=sum([attempt.cut_off for attempt in answered]),
+        measured=_measured(answered),
     )
+
+
+def _measured(answered: Sequence[Attempt]) -> dict[str, Mean]:
+    found: dict[str, list[float]] = defaultdict(list)
+    for measured, number in Counter([each.measured for each in answered]).items():
+        for name, value in measured.values.items() if measured else ():
+            found[name] += [value] * number
+    return {name: Mean(fmean(values), len(values), isinstance(values[0], bool)) for name, values in found.items()}
 
 
 def latency_of(cases: Iterable[Case]) -> Latency | None:

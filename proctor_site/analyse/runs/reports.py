@@ -55,7 +55,9 @@ def report_runs(inputs: Inputs, config: Config, now: datetime) -> tuple[RunRepor
         regraded = {key: status for key, status in on_device.items() if status is not own_cases[key].status}
         newly_failed = sum(own_cases[key].status is Status.FAILED for key in regraded)
         ungraded_on_device = set(on_device.values()) == {Status.NOT_GRADED}
-        basis = whole_suites.get(run.id, figures) if figures.graded else figures
+        watch_only = suite.watch_only and not figures.graded
+        has_results = figures.requests.numerator if watch_only else figures.graded
+        basis = whole_suites.get(run.id, figures) if has_results else figures
         return RunReport(
             run=run,
             page=addresses.run_page(run.id),
@@ -69,7 +71,7 @@ def report_runs(inputs: Inputs, config: Config, now: datetime) -> tuple[RunRepor
             in_baseline=run.id in in_baseline,
             baseline_only=run.id in inputs.baseline_only,
             figures=figures,
-            verdict=verdict_of(run, basis, suite.conditions, newly_failed, ungraded_on_device),
+            verdict=verdict_of(run, basis, suite, newly_failed, ungraded_on_device),
             cases=own_cases,
             regraded=regraded,
             when=where.when,
@@ -77,6 +79,7 @@ def report_runs(inputs: Inputs, config: Config, now: datetime) -> tuple[RunRepor
             whole=where.whole,
             partial=where.partial,
             slices=slice_figures(slices[run.suite], own_cases),
+            watch_only=watch_only,
         )
 
     return tuple(map(reported, in_order))

@@ -9,10 +9,20 @@ from proctor_site.model.grades import Ratio
 from proctor_site.model.runs import Case
 from proctor_site.model.watched import EventType, WatchedFigure
 
-BROKE = EventType(kind="broke", precedence=0, worse=True, plural="more broken cases", fail_on="confirmed-regression")
-FIXED = EventType(kind="fixed", precedence=4, worse=False, plural="fixed cases")
+BROKE = EventType(
+    kind="broke", precedence=0, worse=True, plural="more broken cases", fail_on=("confirmed-regression",), lasts=True
+)
+STOPPED = EventType(
+    kind="unanswered",
+    precedence=1,
+    worse=True,
+    plural="more cases with no answer",
+    fail_on=("worse-answers",),
+    lasts=True,
+)
+FIXED = EventType(kind="fixed", precedence=6, worse=False, plural="fixed cases")
 FORMAT = EventType(
-    kind="format", precedence=3, worse=None, plural="changes of format", fail_on="format-change", note="new format"
+    kind="format", precedence=4, worse=None, plural="changes of format", fail_on=("format-change",), note="new format"
 )
 
 
@@ -43,20 +53,21 @@ LATENCY = WatchedFigure(
     unit="ms",
     rise=EventType(
         kind="slower",
-        precedence=2,
+        precedence=3,
         worse=True,
         plural="slower runs",
-        fail_on="slower",
+        fail_on=("slower",),
         note="slower",
         title="{where} {became} {times} times slower",
     ),
     fall=EventType(
-        kind="faster", precedence=5, worse=False, plural="faster runs", title="{where} {became} {times} times faster"
+        kind="faster", precedence=8, worse=False, plural="faster runs", title="{where} {became} {times} times faster"
     ),
 )
 FAILED_REQUESTS = WatchedFigure(
     name="failed requests",
     value=_failed_requests,
+    of_attempt=lambda attempt: not attempt.answered,
     scale="share",
     spread=0.04,
     # From none, this is about 4%.
@@ -67,6 +78,7 @@ FAILED_REQUESTS = WatchedFigure(
         precedence=1,
         worse=True,
         plural="more failed requests",
+        fail_on=("worse-answers",),
         title="More requests fail on {where}",
     ),
     fall=None,

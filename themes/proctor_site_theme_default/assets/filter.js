@@ -3,7 +3,7 @@
 
 (() => {
   const MOST_ELSEWHERE = 100;
-  const ITEM = "main :is(tr, tbody, .card)[id]";
+  const ITEM = "main :is(tr, tbody, .card, .pair)[id]";
   const controls = document.querySelector(".filters");
 
   // An address may point into a folded section.

@@ -1,0 +1,123 @@
+"""Measures of answers that no app could show: blank, garbled, cut off, or the prompt said back."""
+
+import re
+from functools import lru_cache
+
+from proctor_site import Answer, words_of
+from proctor_site_measures.style import LIST_MARK
+
+_VISIBLE = re.compile(r"[^\s\x00-\x1f\u200b-\u200f\u2060\ufeff]")
+
+_LEAKED_TOKEN = re.compile(
+    r"<(?:[|｜][^<>\s]{1,40}[|｜]|(?:start|end)_of_\w+|eos|bos|pad|unk|ctrl\d+|unused\d+|0x[0-9A-F]{2}|<SYS>|turn_end)>"
+)
+# The last two are UTF-8 that was read as Windows-1252.
+_DEBRIS = ("\ufffd", "[INST]", "[/INST]", "â€", "Ã©")
+_LOOP_PROBE, _LOOP_LENGTH, _LOOP_TURNS = 8, 40, 4
+
+_ECHOED_WORDS, _SEARCHED = 6, 1500
+_PLACEHOLDER = re.compile(r"\{+\s*+[\w.]++\s*+\}+")
+
+_OPEN_ENDING = re.compile(r"(?:,|\s(?:the|an?|and|or|but|of|because|your|their|its))\Z")
+_SENTENCE_END = re.compile(r"(?<=[^\W\d]{3}|.\d\d)[.!?]\s+(?=[^\sa-z])|[。！？]")
+
+
+class Empty:
+    """Whether the answer is blank."""
+
+    worse = "higher"
+
+    def __call__(self, answer: Answer) -> bool:
+        return not _VISIBLE.search(answer.raw_output)
+
+
+class Garbled:
+    """Whether the answer has replacement characters, a model's own tokens, or a loop."""
+
+    worse = "higher"
+
+    def __call__(self, answer: Answer) -> bool:
+        text = answer.raw_output.rstrip()
+        marks = [*(each for each in _DEBRIS if each in text), *_LEAKED_TOKEN.findall(text)]
+        marks += ["</s>"] * ("</s>" in text and "<s>" not in text[1:])
+        return any(each not in answer.input for each in marks) or _loops(text)
+
+
+def _loops(text: str) -> bool:
+    """Looks for one stretch said over and over, just before a few places in the text."""
+    for end in {len(text), len(text) - _LOOP_PROBE, len(text) * 3 // 4, len(text) // 2}:
+        if end < _LOOP_LENGTH:
+            continue
+        start = at = end - _LOOP_PROBE
+        # The probe may also stand elsewhere within the stretch.
+        for _ in range(3):
+            if (at := text.rfind(text[start:end], 0, at + _LOOP_PROBE - 1)) < 0:
+                break
+            period = start - at
+            length = max(_LOOP_LENGTH, period * (_LOOP_TURNS if period < _LOOP_LENGTH / 2 else _LOOP_TURNS - 1))
+            if length <= end and text[end - length : end - period] == text[end - length + period : end]:
+                # A rule, a table's border or a list of zeros is no loop.
+                if text[end - period : end].strip(" \n-=_|*#:.,0─"):
+                    return True
+                break
+    return False
+
+
+class Echo:
+    """Whether the answer repeats the prompt's instructions or, where the run has none, opens with the input."""
+
+    worse = "higher"
+
+    def __call__(self, answer: Answer) -> bool:
+        text = answer.raw_output[:_SEARCHED]
+        if text.strip() == (answer.expected or "").strip():
+            return False
+        said = _spaced(text)
+        if passages := _instructions(answer.prompt_text or ""):
+            return any(each in said for each in passages)
+        asked = _spaced_input(answer.input[:_SEARCHED])
+        # A long input may be said back only until the token limit.
+        return (asked.count(" ") > 4 and asked in said[: len(asked) + 20]) or (
+            said.count(" ") > 40 and asked.startswith(said)
+        )
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(words_of(text))} "
+
+
+_spaced_input = lru_cache(maxsize=4096)(_spaced)
+
+
+@lru_cache(maxsize=256)
+def _instructions(template: str) -> list[str]:
+    """Returns passages of the template's own words that are too long to be in an answer by chance."""
+    passages = []
+    for part in _PLACEHOLDER.split(template):
+        words = words_of(part)
+        # Where a script has no spaces, each character is a word here.
+        size = _ECHOED_WORDS * (2 if sum(map(len, words)) < 1.5 * len(words) else 1)
+        if len(words) >= size * 2 // 3:
+            starts = range(0, max(1, len(words) - size + 1), 1 + len(words) // 50)
+            passages += [f" {' '.join(words[at : at + size])} " for at in starts]
+    return passages
+
+
+class CutOff:
+    """Whether the run says that the answer reached the token limit, or it plainly stops in the middle."""
+
+    worse = "higher"
+
+    def __call__(self, answer: Answer) -> bool:
+        text = answer.raw_output.strip()
+        if answer.cut_off or (text.startswith("```") and text.count("```") == 1):
+            return True
+        if text.startswith(('{"', "{\n", '["', "[{", "[\n")):
+            return text.count("{") + text.count("[") > text.count("}") + text.count("]")
+        line = text.rpartition("\n")[2][-400:]
+        if not (line[-1:].isalnum() or line.endswith(",")) or len(words_of(line)) < 6:
+            return False
+        # Many whole answers have no last full stop, so only one that has used some is expected to.
+        *earlier, last = _SENTENCE_END.split(line)
+        is_sentence = bool(earlier) and not LIST_MARK.match(f"\n{line}") and not re.search(r"[:#@/=]", last)
+        return is_sentence or bool(_OPEN_ENDING.search(line))

@@ -1,0 +1,163 @@
+"""Words that many answers suddenly have, or open with. They are found from the answers, with no list of words."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from proctor_site.analyse.events.case_values import p_value
+from proctor_site.analyse.events.figure_events import figure_events
+from proctor_site.analyse.events.levels import SURE
+from proctor_site.analyse.events.timelines import Budget, Timeline
+from proctor_site.analyse.runs.measures import LONGEST_LABEL, measure_figure
+from proctor_site.analyse.runs.setups import setup_differences
+from proctor_site.model.answer_forms import answer_shape
+from proctor_site.model.events import Event
+from proctor_site.model.figures import RunReport
+from proctor_site.model.grades import Ratio
+from proctor_site.model.runs import Attempt
+from proctor_site.model.watched import WatchedFigure
+from proctor_site.text.fences import strip_fences
+from proctor_site.text.words import pattern_of, words_of
+
+# A phrase is a few words. These stand for the two ends of an answer, so that opening with a word is a phrase too.
+_START, _END = "^", "$"
+_SEARCHED, _LONGEST = 400, 14
+_RUNS_BEFORE, _SAMPLE, _MOST_CASES = 5, 30, 300
+# The share of cases that a phrase must have, and the share of answers that it must gain at an update and elsewhere.
+_SUPPORT, _GAIN, _GAIN_ELSEWHERE = 0.08, 0.1, 0.25
+# A phrase is made longer while it keeps this share of its answers.
+_KEPT = 0.85
+
+Words = tuple[str, ...]
+
+
+class _Shares(NamedTuple):
+    """How many of so many `answers` have each phrase."""
+
+    counts: Counter[Words]
+    answers: int
+
+    def of(self, phrase: Words) -> float:
+        return self.counts[phrase] / (self.answers or 1)
+
+
+def phrase_events(timeline: Timeline, budget: Budget) -> Iterator[Event]:
+    """Many phrases tell one story, so each run puts forward its best, which is then watched like any measure."""
+    runs = [run for run in timeline.runs if not run.partial and not run.run.withheld and run.figures.measured]
+    last = _Shares(Counter(), 0)
+    for at, run in enumerate(runs):
+        now = _shares(case.attempts[0] for case in run.run.cases[:_SAMPLE] if case.attempts)
+        is_update = at == 1 or (at and setup_differences(runs[at - 1].run, run.run))
+        before = runs[max(0, at - _RUNS_BEFORE) : at]
+        is_worth_a_look = at and (is_update or _has_jumped(last, now)) and not all(map(_has_labels, (before[-1], run)))
+        if is_worth_a_look and (figure := _best_phrase(before, run)):
+            yield from (each for each in figure_events(timeline, figure, budget) if each.since is run)
+        last = now
+
+
+def _has_labels(run: RunReport) -> bool:
+    """Graded labels are told by their verdicts."""
+    length = run.figures.measured.get("length")
+    return bool(run.figures.graded and length and length.value <= LONGEST_LABEL)
+
+
+def _has_jumped(last: _Shares, now: _Shares) -> bool:
+    common = (phrase for shares in (last, now) for phrase, number in shares.counts.items() if number > 2)
+    return any(abs(now.of(phrase) - last.of(phrase)) >= _GAIN_ELSEWHERE for phrase in common)
+
+
+def _best_phrase(before: Sequence[RunReport], run: RunReport) -> WatchedFigure | None:
+    keys = [key for key in run.cases if key in before[-1].cases]
+    keys = keys[:: 1 + len(keys) // _MOST_CASES]
+    sides = [
+        [a for r in runs for key in keys if key in r.cases for a in r.cases[key].attempts] for runs in (before, [run])
+    ]
+    old, new = map(_shares, sides)
+    common = [p for side in (new, old) for p, n in side.counts.items() if n > 2 and side.of(p) >= _SUPPORT]
+    gains = {phrase: new.of(phrase) - old.of(phrase) for phrase in common}
+    # One that appears says more than one that vanishes.
+    for rose, sign in ((True, 1), (False, -1)):
+        best = max(gains, key=lambda phrase: (sign * gains[phrase] * _weight(phrase), phrase[0] == _START), default=())
+        if best and sign * gains[best] >= _GAIN:
+            figure = _figure(_extended(best, sides[rose]), sides[rose])
+            if figure and p_value(figure, (before, [run]), rose) <= SURE:
+                return replace(figure, tries=len(gains))
+    return None
+
+
+def _weight(phrase: Words) -> int:
+    """Three words say more than one, even in fewer answers."""
+    return 1 + sum(word != _START for word in phrase)
+
+
+def _text(attempt: Attempt) -> str | None:
+    """The keys of JSON are no phrase, and a code fence is a format."""
+    shape = answer_shape(attempt)
+    if attempt.output is None or not shape or shape[1]:
+        return None
+    return strip_fences(attempt.output) if shape[0] else attempt.output
+
+
+def _words(text: str) -> Words:
+    return (_START, *words_of(text[:_SEARCHED]), *[_END] * (len(text) <= _SEARCHED))
+
+
+@lru_cache(maxsize=2048)
+def _phrases(text: str) -> set[Words]:
+    words = _words(text)
+    return {words[:2], *zip(words, words[1:], words[2:], strict=False)} if words[1:] not in ((), (_END,)) else set()
+
+
+def _shares(attempts: Iterable[Attempt]) -> _Shares:
+    texts = [text for each in attempts if (text := _text(each)) is not None]
+    counts: Counter[Words] = Counter()
+    for text in texts:
+        counts.update(_phrases(text))
+    return _Shares(counts, len(texts))
+
+
+def _extended(phrase: Words, attempts: Sequence[Attempt]) -> Words:
+    answers = [_words(text) for each in attempts if (text := _text(each))]
+    places = [(words, at) for words in answers for at in _position(phrase, words)]
+    least = _KEPT * len(places)
+    for forwards in (False, True):
+        while len(phrase) < _LONGEST:
+            beside = [words[at + len(phrase) :][:1] if forwards else words[:at][-1:] for words, at in places]
+            word, number = Counter(beside).most_common(1)[0]
+            if not word or number < least:
+                break
+            places = [
+                (words, at - (not forwards)) for (words, at), each in zip(places, beside, strict=True) if each == word
+            ]
+            phrase = (*phrase, *word) if forwards else (*word, *phrase)
+    return phrase
+
+
+def _position(phrase: Words, words: Words) -> list[int]:
+    return [at for at in range(len(words)) if words[at] == phrase[0] and words[at : at + len(phrase)] == phrase][:1]
+
+
+def _figure(phrase: Words, attempts: Sequence[Attempt]) -> WatchedFigure | None:
+    opens, is_whole = phrase[0] == _START, (phrase[0], phrase[-1]) == (_START, _END)
+    words = pattern_of([each for each in phrase if each not in (_START, _END)])
+    pattern = re.compile((r"\A\W*" if opens else "") + words + (r"\W*\Z" if is_whole else ""), re.IGNORECASE)
+    spellings = Counter(found[0].strip() for each in attempts if (found := pattern.search(_text(each) or "")))
+    if not spellings:
+        return None
+    has_it = partial(_has, pattern)
+    verb = "are now just" if is_whole else "now open with" if opens else "now have"
+    figure = measure_figure("phrase", 0, has_it, is_share=True, words=verb + " {subject}")
+
+    def share(run: RunReport) -> float | None:
+        found = [has_it(each) for case in run.run.cases for each in case.attempts]
+        return Ratio(found.count(True), len(found) - found.count(None)).value
+
+    return replace(figure, value=share, least_step=_GAIN * 0.75, subject=spellings.most_common(1)[0][0])
+
+
+def _has(pattern: re.Pattern[str], attempt: Attempt) -> bool | None:
+    return None if (text := _text(attempt)) is None else bool(pattern.search(text))

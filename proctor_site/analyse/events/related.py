@@ -1,0 +1,42 @@
+"""Which events of one run tell one story, as when refusals make the answers shorter and bring a new phrase."""
+
+from collections.abc import Iterable
+
+from proctor_site.model.events import Event
+from proctor_site.model.groups import grouped
+
+
+def stories(events: Iterable[Event]) -> dict[Event, list[Event]]:
+    """Returns each event that is told in its own right, with those that are told as part of it."""
+    found: dict[Event, list[Event]] = {}
+    for same in grouped(events, lambda event: (event.series, event.gradual or event.since.id)).values():
+        leads: list[Event] = []
+        for event in sorted(same, key=_order):
+            if lead := next((each for each in reversed(leads) if _is_part_of(event, each)), None):
+                found[lead].append(event)
+            else:
+                leads.append(event)
+                found[event] = []
+    return found
+
+
+def _order(event: Event) -> tuple[bool, bool, bool, float]:
+    # That answers are now sentences says less than any measure of them.
+    is_vague = event.reshaped is not None and event.reshaped[0] == "prose"
+    return (
+        not event.open,
+        not event.confirmed,
+        event.kind not in ("broke", "fixed"),
+        event.event_type.precedence + 1.9 * is_vague,
+    )
+
+
+def _is_part_of(event: Event, lead: Event) -> bool:
+    if event.kind not in ("measure", "format") or "p95" in (event.measure, lead.measure):
+        return False
+    if event.worse and not lead.worse:
+        return False
+    if lead.measure and not lead.worse:
+        return True
+    theirs = {case.key for case in lead.cases}
+    return sum(case.key in theirs for case in event.cases) * 2 > len(event.cases)

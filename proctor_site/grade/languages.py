@@ -1,0 +1,27 @@
+"""The language of an answer, by Google's Compact Language Detector 2."""
+
+import re
+from functools import lru_cache
+from importlib.util import find_spec
+
+# It has no ready-made build for some systems, on which it is an extra.
+CAN_TELL_LANGUAGES = find_spec("pycld2") is not None
+
+_ENOUGH, _LEAST_BYTES = 400, 20
+_CODE = re.compile(r"```.*?(?:```|\Z)|\A\s*+[{\[]\s*+[\"{\[].*", re.DOTALL)
+_NOT_LETTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\ufdd0-\ufdef\ufff0-\U0010ffff]")
+
+
+@lru_cache(maxsize=4096)
+def language_of(text: str) -> str | None:
+    """Returns its name in English, or None for a label, code, JSON, or whatever else leaves doubt."""
+    prose = _NOT_LETTERS.sub(" ", _CODE.sub(" ", text[: 5 * _ENOUGH])[:_ENOUGH]).encode()
+    if not CAN_TELL_LANGUAGES or len(prose.strip()) < _LEAST_BYTES:
+        return None
+    import pycld2
+
+    is_sure, _, ((name, code, *_), *_) = pycld2.detect(prose, isPlainText=True)
+    # The two ways of writing Chinese are often mistaken for each other.
+    return (
+        None if not is_sure or code == "un" else "Chinese" if code.startswith("zh") else name.replace("_", " ").title()
+    )
