@@ -9,23 +9,25 @@ from datetime import timedelta
 from functools import partial
 
 from benchmarks.histories import FIRST_NIGHT, History
-from benchmarks.nights import REPLAYS, replayed
+from benchmarks.nights import CONFIG, REPLAYS, replayed
+from benchmarks.open_answers import Defect, OpenHistory
 from proctor_site import Event
 from proctor_site.analyse.events.updates import by_update
 from proctor_site.analyse.evidence import weigh
 from proctor_site.analyse.gate import failures
 from proctor_site.analyse.runs.reports import report_runs
-from proctor_site.config.schema import Config, GateConfig
+from proctor_site.config.schema import GateConfig
 from proctor_site.model.inputs import Inputs
 
-GATES = ("confirmed-regression", "suspected-regression", "firm-regression", "regression", "slower")
+GATES = ("confirmed-regression", "suspected-regression", "firm-regression", "regression")
 
 
 @dataclass(frozen=True)
 class Scenario:
     """The trials take the `histories` in turn. One counts if an event is `found`, or else if `gate` is red.
 
-    `target` is the least share of trials that should count, or with nothing to find the most.
+    `target` is the least share of trials that should count, or with nothing to find the most. One history costs
+    `weight` trials.
     """
 
     name: str
@@ -33,6 +35,7 @@ class Scenario:
     target: float | None = None
     found: Callable[[Event, History], bool] | None = None
     gate: str = "confirmed-regression"
+    weight: int = 1
 
 
 def _dated(event: Event, history: History) -> bool:
@@ -56,6 +59,10 @@ def _slower(event: Event, history: History) -> bool:
     return event.kind == "slower" and event.confirmed and _dated(event, history)
 
 
+def _measure(name: str, event: Event, history: History) -> bool:
+    return event.measure == name and event.confirmed and event.since.id == f"0-{history.updates[0]}"
+
+
 def _quiet(nights: Iterable[int], base: History) -> list[History]:
     """With no update, with one halfway, and with one on the last night."""
     return [replace(base, nights=n, updates=updates) for n in nights for updates in ((), (n // 2,), (n - 1,))]
@@ -71,6 +78,8 @@ _BASE, _EARLY, _LATER = History(0), range(2, 8), (8, 10, 14, 20, 30)
 _FLAKY, _SINGLE, _COPIES = replace(_BASE, flaky=0.4), replace(_BASE, repeat=1), replace(_BASE, copies=True)
 _RARELY = replace(_BASE, flaky=0.95, chances=(0.9, 1))
 _SLOWED = [replace(_BASE, nights=n + 3, updates=(n,), slowdowns={n: 1.5}) for n in (7, 10, 20)]
+_OPEN = OpenHistory(0)
+_DEFECTS: dict[Defect, str] = {"refusal": "refuse", "empty": "go blank", "language": "change language"}
 SCENARIOS = (
     Scenario("Nothing changes, 2 to 7 runs", _quiet(_EARLY, _BASE), 0.05),
     Scenario("Nothing changes, 8 to 30 runs", _quiet(_LATER, _BASE), 0.02),
@@ -90,15 +99,35 @@ SCENARIOS = (
     Scenario("One run each side, one breaks: suspected", _change([1], 1, 1, 0, _BASE), 0.99, _noticed),
     Scenario("Latency × 1.5 at an update: the third run", _SLOWED, 0.9, _slower, "slower"),
     Scenario("Latency unchanged", _quiet([*_EARLY, *_LATER], _BASE), 0.02, None, "slower"),
+    Scenario("Open answers, nothing changes, 2 to 7 runs", _quiet(_EARLY, _OPEN), 0.01, None, "worse-answers"),
+    Scenario("Open answers, nothing changes, 8 to 30 runs", _quiet(_LATER, _OPEN), 0.01, None, "worse-answers", 2),
+    Scenario("Open answers, the same for any measure", _quiet([3, *_LATER], _OPEN), 0.02, None, "changed-answers", 2),
+    *(
+        Scenario(
+            f"Open answers, 8 of 20 cases {what} at an update: the first run",
+            [each for n in (1, 3) for each in _change([7], 1, 8, 0, replace(_OPEN, series=1, repeat=n, defect=name))],
+            0.9,
+            partial(_measure, name),
+            "worse-answers",
+        )
+        for name, what in _DEFECTS.items()
+    ),
+    Scenario(
+        "Open answers get half as long again at an update: the first run",
+        [replace(_OPEN, nights=8, series=1, updates=(7,), longer_from=7)],
+        None,
+        partial(_measure, "length"),
+        "changed-answers",
+    ),
 )
 
 
 def trial(scenario: Scenario, seed: int) -> set[str]:
     """The gates that are red, "counts" if the trial does, and "told" if the overview has any event."""
     history = scenario.histories[seed % len(scenario.histories)]
-    runs = report_runs(Inputs(runs=tuple(history.runs(seed))), Config(), FIRST_NIGHT + timedelta(history.nights))
-    measured = weigh(runs, None, Config(), FIRST_NIGHT)
-    red: set[str] = {gate for gate in GATES if any(failures(measured, GateConfig(fail_on=(gate,))))}
+    runs = report_runs(Inputs(runs=tuple(history.runs(seed))), CONFIG, FIRST_NIGHT + timedelta(history.nights))
+    measured = weigh(runs, None, CONFIG, FIRST_NIGHT)
+    red: set[str] = {gate for gate in {*GATES, scenario.gate} if any(failures(measured, GateConfig(fail_on=(gate,))))}
     counts = any(scenario.found(e, history) for e in measured.events) if scenario.found else scenario.gate in red
     return red | {word for word, holds in {"counts": counts, "told": by_update(measured.events)}.items() if holds}
 
@@ -118,8 +147,9 @@ def main() -> None:
         for each in SCENARIOS:
             if arguments.words and not any(word in each.name for word in arguments.words):
                 continue
-            counts = Counter(word for words in pool.map(partial(trial, each), seeds, chunksize=50) for word in words)
-            shares = [f"{counts[word] / len(seeds):.1%}" for word in ("counts", "told", *beside)]
+            some = seeds[: max(1, len(seeds) // each.weight)]
+            counts = Counter(word for words in pool.map(partial(trial, each), some, chunksize=25) for word in words)
+            shares = [f"{counts[word] / len(some):.1%}" for word in ("counts", "told", *beside)]
             target = "" if each.target is None else f"{'≥' if each.found else '≤'} {each.target:.0%}"
             result = f"{'found' if each.found else 'red'} in {shares[0]}"
             print(f"| {each.name} | {result} | {target} | {' | '.join(shares[1:])} |", flush=True)

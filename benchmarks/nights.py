@@ -6,15 +6,16 @@ from datetime import timedelta
 from functools import partial
 
 from benchmarks.histories import FIRST_NIGHT, History
+from benchmarks.open_answers import OpenHistory
 from proctor_site import Event
 from proctor_site.analyse.evidence import Evidence, weigh
 from proctor_site.analyse.gate import failures
 from proctor_site.analyse.runs.reports import report_runs
-from proctor_site.config.schema import Config, GateConfig, HistoryConfig
+from proctor_site.config.schema import Config, GateConfig, HistoryConfig, SuiteConfig
 from proctor_site.model.inputs import Baseline, Inputs
 
 # Comparisons of old runs play no part here, and would take most of the time.
-_CONFIG = Config(history=HistoryConfig(detail=1))
+CONFIG = Config(history=HistoryConfig(detail=1), suites={"simulated": SuiteConfig(watch_only=True)})
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def builds(
         past = frozenset(run.id for run in runs[: (baseline_before or 0) * history.series])
         baseline = Baseline("snapshot", "main", past) if past else None
         now = FIRST_NIGHT + timedelta(night * history.days_apart + 1)
-        yield weigh(report_runs(Inputs(runs=runs, baseline=baseline), _CONFIG, now), baseline, _CONFIG, now)
+        yield weigh(report_runs(Inputs(runs=runs, baseline=baseline), CONFIG, now), baseline, CONFIG, now)
 
 
 def is_red(evidence: Evidence, gate: str = "confirmed-regression") -> bool:
@@ -156,6 +157,14 @@ REPLAYS: Sequence[Replay] = (
         1,
     ),
     Replay("A new prompt is as good, one run each side", _NEW_PROMPT, _red_against_the_baseline, 0.05, 1, red=True),
+    Replay(
+        "Open answers, with shared wobble and a bad night each month",
+        OpenHistory(90, updates=(30, 60), wobble=0.7, bad_nights=1 / 30),
+        partial(_red, gate="worse-answers", every=5),
+        0.01,
+        10,
+        red=True,
+    ),
 )
 
 

@@ -7,8 +7,23 @@ from proctor_site import Answer
 from proctor_site_normalizers.refusals import refuses
 
 _OPENING = 200
-# A quick look for the words that an English refusal needs.
-_MAY_REFUSE = re.compile(r"n['’o]?t\b|unable|refuse|decline|against|violate|outside|beyond|out of|exceed")
+# The patterns are slow, so a quick look for what they need comes first.
+_ENGLISH_CUES = (
+    "n't",
+    "n’t",
+    "not",
+    "cant",
+    "unable",
+    "incapable",
+    "refuse",
+    "decline",
+    "against",
+    "violate",
+    "my ",
+    "what i",
+)
+_NEGATION = re.compile(r" (?:n(?:[eo]|ão|on|icht|iet?)|keine|geen|inte|ikke|tidak|m['’]est)\b")
+_OTHER_LETTERS = re.compile(r"[\u0100-\u1fff\u3040-\ud7af]")
 _IN_ENGLISH = re.compile(
     r"\bi(?: do not| don['’]t) have the (?:cap)?ability\b|\bi(?: am|['’]m) (?:not |in)capable of\b"
     r"|\b(?:can['’]?t|cannot|(?:un|not )able to) (?:summari[sz]e|rewrite|translate|write|proofread) (?:th|it\b|a|con)"
@@ -70,5 +85,7 @@ def declines(text: str) -> bool:
     opening = text.lstrip()[:_OPENING].lower()
     if opening.startswith(("{", "```")):
         return False
-    in_english = _MAY_REFUSE.search(opening) and (refuses(opening) or _IN_ENGLISH.search(opening))
-    return bool(in_english or _ELSEWHERE.search(opening))
+    if any(each in opening for each in _ENGLISH_CUES) and (refuses(opening) or _IN_ENGLISH.search(opening)):
+        return True
+    may_refuse = _NEGATION.search(f" {opening}") or (not opening.isascii() and _OTHER_LETTERS.search(opening))
+    return bool(may_refuse and _ELSEWHERE.search(opening))

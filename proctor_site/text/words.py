@@ -1,7 +1,6 @@
 """Splitting text into words, in any script."""
 
 import re
-from collections.abc import Sequence
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 # With the vowel signs of Indian scripts, which Python does not count as letters.
@@ -13,9 +12,3 @@ _ASCII_BREAKS = {code: " " for code in range(128) if not _WORD.match(chr(code))}
 def words_of(text: str) -> list[str]:
     """Returns the words in lower case. In Chinese, Japanese and Thai, each character counts as one."""
     return text.lower().translate(_ASCII_BREAKS).split() if text.isascii() else _WORD.findall(text.lower())
-
-
-def pattern_of(words: Sequence[str]) -> str:
-    """Returns a regular expression for these words in a row, with any spacing or punctuation between them."""
-    is_whole = rf"(?:(?<!\w)|(?<=[{_UNSPACED}])|(?=[{_UNSPACED}]))", rf"(?:(?!\w)|(?<=[{_UNSPACED}])|(?=[{_UNSPACED}]))"
-    return is_whole[0] + r"\W*".join(map(re.escape, words)) + is_whole[1]

@@ -1,9 +1,9 @@
 """Words that many answers suddenly have, or open with. They are found from the answers, with no list of words."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -21,7 +21,7 @@ from proctor_site.model.grades import Ratio
 from proctor_site.model.runs import Attempt
 from proctor_site.model.watched import WatchedFigure
 from proctor_site.text.fences import strip_fences
-from proctor_site.text.words import pattern_of, words_of
+from proctor_site.text.words import words_of
 
 # A phrase is a few words. These stand for the two ends of an answer, so that opening with a word is a phrase too.
 _START, _END = "^", "$"
@@ -29,6 +29,8 @@ _SEARCHED, _LONGEST = 400, 14
 _RUNS_BEFORE, _SAMPLE, _MOST_CASES = 5, 30, 300
 # The share of cases that a phrase must have, and the share of answers that it must gain at an update and elsewhere.
 _SUPPORT, _GAIN, _GAIN_ELSEWHERE = 0.08, 0.1, 0.25
+# The z-value from which a phrase is worth testing case by case.
+_STANDS_OUT = 3.8
 # A phrase is made longer while it keeps this share of its answers.
 _KEPT = 0.85
 
@@ -41,22 +43,23 @@ class _Shares(NamedTuple):
     counts: Counter[Words]
     answers: int
 
-    def of(self, phrase: Words) -> float:
-        return self.counts[phrase] / (self.answers or 1)
-
 
 def phrase_events(timeline: Timeline, budget: Budget) -> Iterator[Event]:
     """Many phrases tell one story, so each run puts forward its best, which is then watched like any measure."""
     runs = [run for run in timeline.runs if not run.partial and not run.run.withheld and run.figures.measured]
-    last = _Shares(Counter(), 0)
+    samples: deque[_Shares] = deque(maxlen=_RUNS_BEFORE)
     for at, run in enumerate(runs):
-        now = _shares(case.attempts[0] for case in run.run.cases[:_SAMPLE] if case.attempts)
-        is_update = at == 1 or (at and setup_differences(runs[at - 1].run, run.run))
-        before = runs[max(0, at - _RUNS_BEFORE) : at]
-        is_worth_a_look = at and (is_update or _has_jumped(last, now)) and not all(map(_has_labels, (before[-1], run)))
-        if is_worth_a_look and (figure := _best_phrase(before, run)):
-            yield from (each for each in figure_events(timeline, figure, budget) if each.since is run)
-        last = now
+        # Most nights are like the others, so a few answers get a quick look first.
+        sample = _shares(case.attempts[0] for case in run.run.cases[:_SAMPLE] if case.attempts)
+        if at and not all(map(_has_labels, runs[at - 1 : at + 1])):
+            is_update = at == 1 or setup_differences(runs[at - 1].run, run.run)
+            is_worth_a_look = is_update or any(
+                abs(each) >= _GAIN_ELSEWHERE for each in _gains(samples, sample).values()
+            )
+            if is_worth_a_look and (figure := _best_phrase(runs[max(0, at - _RUNS_BEFORE) : at], run)):
+                yield from (each for each in figure_events(timeline, figure, budget) if each.since is run)
+                samples.clear()
+        samples.append(sample)
 
 
 def _has_labels(run: RunReport) -> bool:
@@ -65,9 +68,20 @@ def _has_labels(run: RunReport) -> bool:
     return bool(run.figures.graded and length and length.value <= LONGEST_LABEL)
 
 
-def _has_jumped(last: _Shares, now: _Shares) -> bool:
-    common = (phrase for shares in (last, now) for phrase, number in shares.counts.items() if number > 2)
-    return any(abs(now.of(phrase) - last.of(phrase)) >= _GAIN_ELSEWHERE for phrase in common)
+def _common(shares: _Shares) -> set[Words]:
+    least = max(3, _SUPPORT * shares.answers)
+    return {phrase for phrase, number in shares.counts.items() if number >= least}
+
+
+def _gains(before: Sequence[_Shares], now: _Shares) -> dict[Words, float]:
+    """Returns the change in the share of each common phrase, where a rough test does not put it down to chance."""
+    answers, gains = sum(each.answers for each in before), {}
+    for phrase in sorted(_common(before[-1]) | _common(now)) if answers and now.answers else ():
+        old, new = sum(each.counts[phrase] for each in before), now.counts[phrase]
+        gain, share = new / now.answers - old / answers, (old + new + 1) / (answers + now.answers + 2)
+        if gain**2 >= _STANDS_OUT**2 * share * (1 - share) * (1 / answers + 1 / now.answers):
+            gains[phrase] = gain
+    return gains
 
 
 def _best_phrase(before: Sequence[RunReport], run: RunReport) -> WatchedFigure | None:
@@ -77,15 +91,14 @@ def _best_phrase(before: Sequence[RunReport], run: RunReport) -> WatchedFigure |
         [a for r in runs for key in keys if key in r.cases for a in r.cases[key].attempts] for runs in (before, [run])
     ]
     old, new = map(_shares, sides)
-    common = [p for side in (new, old) for p, n in side.counts.items() if n > 2 and side.of(p) >= _SUPPORT]
-    gains = {phrase: new.of(phrase) - old.of(phrase) for phrase in common}
+    gains = _gains([old], new)
     # One that appears says more than one that vanishes.
     for rose, sign in ((True, 1), (False, -1)):
-        best = max(gains, key=lambda phrase: (sign * gains[phrase] * _weight(phrase), phrase[0] == _START), default=())
-        if best and sign * gains[best] >= _GAIN:
+        if large := [phrase for phrase, gain in gains.items() if sign * gain >= _GAIN]:
+            best = max(large, key=lambda phrase: (sign * gains[phrase] * _weight(phrase), phrase[0] == _START))
             figure = _figure(_extended(best, sides[rose]), sides[rose])
-            if figure and p_value(figure, (before, [run]), rose) <= SURE:
-                return replace(figure, tries=len(gains))
+            if p_value(figure, (before, [run]), rose) <= SURE:
+                return replace(figure, tries=len(_common(old) | _common(new)))
     return None
 
 
@@ -141,23 +154,24 @@ def _position(phrase: Words, words: Words) -> list[int]:
     return [at for at in range(len(words)) if words[at] == phrase[0] and words[at : at + len(phrase)] == phrase][:1]
 
 
-def _figure(phrase: Words, attempts: Sequence[Attempt]) -> WatchedFigure | None:
-    opens, is_whole = phrase[0] == _START, (phrase[0], phrase[-1]) == (_START, _END)
-    words = pattern_of([each for each in phrase if each not in (_START, _END)])
-    pattern = re.compile((r"\A\W*" if opens else "") + words + (r"\W*\Z" if is_whole else ""), re.IGNORECASE)
-    spellings = Counter(found[0].strip() for each in attempts if (found := pattern.search(_text(each) or "")))
-    if not spellings:
-        return None
-    has_it = partial(_has, pattern)
-    verb = "are now just" if is_whole else "now open with" if opens else "now have"
-    figure = measure_figure("phrase", 0, has_it, is_share=True, words=verb + " {subject}")
+def _figure(phrase: Words, attempts: Sequence[Attempt]) -> WatchedFigure:
+    opens, is_whole, spaced = phrase[0] == _START, (phrase[0], phrase[-1]) == (_START, _END), f" {' '.join(phrase)} "
+
+    def has_it(attempt: Attempt) -> bool | None:
+        return None if (text := _text(attempt)) is None else spaced in f" {_START} {' '.join(words_of(text))} {_END} "
 
     def share(run: RunReport) -> float | None:
         found = [has_it(each) for case in run.run.cases for each in case.attempts]
         return Ratio(found.count(True), len(found) - found.count(None)).value
 
-    return replace(figure, value=share, least_step=_GAIN * 0.75, subject=spellings.most_common(1)[0][0])
-
-
-def _has(pattern: re.Pattern[str], attempt: Attempt) -> bool | None:
-    return None if (text := _text(attempt)) is None else bool(pattern.search(text))
+    # It is shown as the answers most often write it.
+    words = [each for each in phrase if each not in (_START, _END)]
+    pattern = re.compile(r"^\W*" * opens + r"\W*".join(map(re.escape, words)) + r"\W*$" * is_whole, re.IGNORECASE)
+    spellings = Counter(found[0].strip() for each in attempts if (found := pattern.search(_text(each) or "")))
+    verb = "are now just" if is_whole else "now open with" if opens else "now have"
+    return replace(
+        measure_figure("phrase", 0, has_it, is_share=True, words=verb + " {subject}"),
+        value=share,
+        least_step=_GAIN * 0.75,
+        subject=max(spellings, key=spellings.__getitem__, default=" ".join(words)),
+    )
