@@ -24,6 +24,7 @@ nav:
       - collect.md
       - run.md
       - other-tools.md
+      - measures.md
       - case-files.md
       - reviews.md
       - review-sheets.md

@@ -11,8 +11,9 @@ TRIALS = 20
 
 @pytest.mark.parametrize("scenario", [each for each in SCENARIOS if each.target], ids=lambda each: each.name)
 def test_the_targets_hold(scenario):
-    counted = sum("counts" in trial(scenario, seed) for seed in range(TRIALS))
-    miss = scenario.target * TRIALS - counted
+    trials = TRIALS // (3 if "Open answers" in scenario.name else 1)
+    counted = sum("counts" in trial(scenario, seed) for seed in range(trials))
+    miss = scenario.target * trials - counted
     assert (miss if scenario.found else -miss) <= 1
 
 

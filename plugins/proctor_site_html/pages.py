@@ -165,7 +165,7 @@ class Pages:
             for key, history in series.cases.items()
             if any(case.status is not Status.PASSED for case in filter(None, history.results))
         ]
-        changed = {case.key for event in series.events if not (event.reshaped or event.figure) for case in event.cases}
+        changed = {case.key for event in series.events if not (event.reshaped or event.measure) for case in event.cases}
         troubled.sort(key=lambda pair: (pair[0].key not in changed, not pair[1].failing_since, not pair[1].firm))
         items = [Item(row(series, case, number), f"c{number}", case.id) for number, (case, _) in enumerate(troubled, 1)]
         self._write_list("series", series, items, _MOST_STRIPS, suite=self._suites[series.suite], steps=self._steps)

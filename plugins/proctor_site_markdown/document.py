@@ -19,6 +19,7 @@ class MarkdownRenderer:
             *((f"## {sections.suite_heading(report, s)}", sections.variant_table(report, s)) for s in report.suites),
             ("## Checked on", sections.checked_on(report)),
             ("## Warnings", sections.warnings(report)),
+            ("## What was watched", sections.watched(report)),
             ("## What this does not show", sections.limits(report)),
         ]
         blocks = (block for heading, lines in parts if lines for block in (heading, "\n".join(lines)) if block)

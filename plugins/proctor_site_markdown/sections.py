@@ -61,6 +61,10 @@ def advice(report: Report) -> list[str]:
     return findings(report, report.section("advice", "more advice"))
 
 
+def watched(report: Report) -> list[str]:
+    return [bullet(sentence(report, each.title)) for each in report.section("watched")]
+
+
 def limits(report: Report) -> list[str]:
     return [bullet(sentence(report, limit)) for limit in report.limits]
 

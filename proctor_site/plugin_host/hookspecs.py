@@ -36,12 +36,6 @@ def proctor_graders() -> Mapping[str, Callable[..., Grader]]:
 
 
 @hookspec
-def proctor_measures() -> Mapping[str, Callable[..., Measure]]:
-    """Factories of measures, which give one answer a number or a yes or no. One runs when `measures` names it."""
-    raise NotImplementedError
-
-
-@hookspec
 def proctor_checks() -> Mapping[str, Callable[..., Check]]:
     """Factories of checks, which add findings to the report. One runs when `checks` names it."""
     raise NotImplementedError
@@ -80,4 +74,10 @@ def proctor_backends() -> Mapping[str, Callable[..., Backend]]:
 @hookspec
 def proctor_commands() -> Mapping[str, "click.Command"]:
     """Click commands, each of which becomes `proctor-site NAME`."""
+    raise NotImplementedError
+
+
+@hookspec
+def proctor_measures() -> Mapping[str, Callable[..., Measure]]:
+    """Factories of measures, which give one answer a number or a yes or no. One runs when `measures` names it."""
     raise NotImplementedError

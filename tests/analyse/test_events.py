@@ -176,17 +176,20 @@ def test_slow_cases_that_were_added_slow_nothing(tmp_path):
 def test_a_new_format_is_named(tmp_path, before, after, words, config):
     runs = [night(day, {name: [after if day >= 5 else before] * 3 for name in "abc"}, [5]) for day in range(9)]
     report = build_bare_site(tmp_path, *runs, config=config, fail_on=["format-change"]).report
-    assert [(each.kind, len(each.cases)) for each in report.events] == [("format", 3)]
+    assert [(e.kind, len(e.cases)) for story in report.stories for e in story.events] == [("format", 3)]
     assert says(report.gate.summary, *words)
     assert ("fence" in report.gate.summary) is ("```" in before + after)
     assert not report.gate.passed
 
 
+UNANSWERED = [f"c{n}" for n in range(24)]
+
+
 @pytest.mark.parametrize(
     ("bad_nights", "expected"),
     [
-        ([9], [("unanswered", "suspected", 9, [], True)]),
-        ([7, 8, 9], [("unanswered", "confirmed", 7, [], True)]),
+        ([9], [("unanswered", "suspected", 9, UNANSWERED, True)]),
+        ([7, 8, 9], [("unanswered", "confirmed", 7, UNANSWERED, True)]),
         ([4], []),
     ],
 )
@@ -237,7 +240,7 @@ def test_one_update_is_told_apart_where_it_is_gated_and_where_it_is_not(tmp_path
 
 def test_a_figure_needs_only_to_be_listed(tmp_path, monkeypatch):
     longer = EventType(
-        kind="longer", precedence=2, worse=True, plural="", fail_on="slower", title="{where} got wordier"
+        kind="longer", precedence=2, worse=True, plural="", fail_on=("slower",), title="{where} got wordier"
     )
     words = WatchedFigure(
         name="words",

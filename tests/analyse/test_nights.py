@@ -114,7 +114,7 @@ def test_a_model_that_comes_back_has_the_same_event(report, pattern):
     for n in (10 + index for index, model in enumerate(pattern) if model == "-"):
         runs[n] = night(n, dict.fromkeys(NAMES, SILENT), [15], model=None) | {"availability": "Downloading"}
     first = breaks(report(runs[: 11 + pattern.index("b")]))
-    assert [each.id for each in report(runs).events if each.cases] == [each.id for each in first] != []
+    assert [each.id for each in report(runs).events if each.kind == "broke"] == [each.id for each in first] != []
 
 
 def test_the_variants_evidence_against_a_prompt_adds_up_and_spares_an_untouched_one(report):

@@ -37,6 +37,7 @@ def test_page_addresses_stay_where_they_are(tmp_path):
         "cases/suite/steady.html",
         "compare.html",
         "comparisons/history-cbcfdd3f82daf12d-d7f9b50c1d8e3d15.html",
+        "events/0d79fd1e3d.html",
         "history.html",
         "index.html",
         "runs/cbcfdd3f82daf12d.html",

@@ -94,7 +94,7 @@ def test_normalizers_run_in_order_and_a_grader_sees_the_whole_answer(tmp_path):
     site = built(tmp_path, plugin, config, make_run([make_case("a", "x", "y", input="q", latency_ms=7)]))
     assert attempts(site)["a"].graders[-1].rationale.replace("7.0", "7") == (
         "Answer(input='q', expected='y', output='x12', raw_output='x', latency_ms=7, case_id='a', suite='suite', "
-        "prompt_version='v1', variant='test-model', metadata=immutabledict({}))"
+        "prompt_version='v1', variant='test-model', metadata=immutabledict({}), prompt_text=None, cut_off=False)"
     )
 
 

@@ -1,6 +1,6 @@
 """Which events of one run tell one story, as when refusals make the answers shorter and bring a new phrase."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from proctor_site.model.events import Event
 from proctor_site.model.groups import grouped
@@ -12,7 +12,7 @@ def stories(events: Iterable[Event]) -> dict[Event, list[Event]]:
     for same in grouped(events, lambda event: (event.series, event.gradual or event.since.id)).values():
         leads: list[Event] = []
         for event in sorted(same, key=_order):
-            if lead := next((each for each in reversed(leads) if _is_part_of(event, each)), None):
+            if lead := next((each for each in reversed(leads) if _is_part_of(event, each, leads)), None):
                 found[lead].append(event)
             else:
                 leads.append(event)
@@ -31,12 +31,14 @@ def _order(event: Event) -> tuple[bool, bool, bool, float]:
     )
 
 
-def _is_part_of(event: Event, lead: Event) -> bool:
+def _is_part_of(event: Event, lead: Event, leads: Sequence[Event]) -> bool:
     if event.kind not in ("measure", "format") or "p95" in (event.measure, lead.measure):
         return False
     if event.worse and not lead.worse:
         return False
     if lead.measure and not lead.worse:
         return True
-    theirs = {case.key for case in lead.cases}
+    # Refusals and blank answers explain the length between them.
+    explaining = [each for each in leads if each.measure] if lead.measure and not event.worse else [lead]
+    theirs = {case.key for each in explaining for case in each.cases}
     return sum(case.key in theirs for case in event.cases) * 2 > len(event.cases)

@@ -20,6 +20,8 @@ NEW_SHAPES = {
     ("prose", True): "are now in sentences",
     ("prose", False): "are no longer in sentences",
 }
+# These measures say more of an answer than its wrong label or field does.
+_DEFECTS = ("empty", "refusal", "garbled", "echo", "language", "cut-off")
 # The name of a measure or a shape, and what is said of the answers that have it.
 Trait = tuple[str, Sentence]
 
@@ -44,22 +46,27 @@ def _traits(old: Attempt, new: Attempt, expected: str | None) -> Iterator[Trait]
     if was and now and was.fenced != now.fenced:
         yield "fenced", say(NEW_SHAPES["fenced", now.fenced])
     before, after = (each.measured.values if each.measured else {} for each in (old, new))
-    for name in sorted(after, key=lambda name: [*WORDS, name].index(name)):
-        if after[name] is True and not before.get(name):
-            words = WORDS.get(name, "now have {name}").format(subject=new.measured and new.measured.language, name="")
-            yield name, say(words, "" if name in WORDS else quoted(name))
+    gained = [name for name, value in after.items() if value is True and not before.get(name)]
+    yield from (_flag(name, new) for name in gained if name in _DEFECTS)
     if was and now and was.structured != now.structured:
         yield "structured", say(NEW_SHAPES["structured", now.structured])
     if paths := wrong_paths(new, expected):
         yield from (("field", say("get the field ", quoted(path), " wrong")) for path in paths)
     elif (wrong := wrong_answer(new, expected)).key and wrong.answer:
         yield "label", say("are now ", cited(wrong.answer.rstrip(".!") or wrong.answer))
+    yield from (_flag(name, new) for name in gained if name not in _DEFECTS)
     lengths = [max(each.get("length", 0), LONGEST_LABEL) for each in (before, after)]
     if before and after and max(lengths) >= 2 * min(lengths):
         yield (
             "length",
             say("are now at least twice as long" if lengths[1] > lengths[0] else "are now at most half as long"),
         )
+
+
+def _flag(name: str, attempt: Attempt) -> Trait:
+    if name not in WORDS:
+        return name, say("now have ", quoted(name))
+    return name, say(WORDS[name].format(subject=attempt.measured and attempt.measured.language))
 
 
 def by_error(events: Sequence[Event]) -> Sentence:
