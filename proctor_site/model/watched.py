@@ -36,8 +36,8 @@ class WatchedFigure(Struct, frozen=True, kw_only=True):
     An amount is watched on the "log" scale, and a `Ratio` on the "share" scale. `spread` is the usual standard
     deviation between runs on that scale, and `least_step` the smallest change that matters. An amount must also
     move by `least_amount`. With no recorded cause, a change must last `runs_to_hold` runs.
-    `of_cases` gives the amount for some of a run's cases, so that adding one moves nothing. What it shares with the
-    figure that it is `relative_to` is no change of its own. `rise` and `fall` are the events that it makes, and say
+    `of_cases` gives the amount for some of a run's cases, so that adding one moves nothing. It may be watched `net_of`
+    another figure, so that a change in both is only the other's. `rise` and `fall` are the events that it makes, and say
     which way is worse.
 
     One that each attempt has, by `of_attempt`, names the cases that moved, and a measure must show in them by more
@@ -56,7 +56,7 @@ class WatchedFigure(Struct, frozen=True, kw_only=True):
     least_amount: float = 0
     runs_to_hold: int = 3
     of_cases: Callable[[Iterable[Case]], float | None] | None = None
-    relative_to: "WatchedFigure | None" = None
+    net_of: "WatchedFigure | None" = None
     of_attempt: Callable[[Attempt], float | Ratio | None] = lambda attempt: None
     rescaled: Callable[[float], float] = float
     case_spread: float = 0

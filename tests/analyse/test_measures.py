@@ -65,13 +65,15 @@ def told(report):
 
 
 def test_unchanged_answers_pass_and_the_overview_links_to_what_was_watched(tmp_path):
-    site = build_site(tmp_path, *history(str), config=WATCHED + 'unwatched = ["list"]', fail_on=GATE)
+    site = build_site(
+        tmp_path, *history(str), config=WATCHED + 'unwatched = ["list"]', fail_on=GATE, site_url="https://example.org"
+    )
     assert (site.report.events, site.report.gate.tone) == ((), "good")
     assert 'href="index.html#watched">No change stands out' in site.text() and 'id="watched"' in site.text()
     (watched,) = site.report.section("watched")
     assert says(watched.title, "length", "refusal") and says(watched.title, "leaves list unwatched")
     assert "verdicts" not in str(watched.title)
-    assert re.search(r"\d+ characters", site.text()) and "0/0" not in site.text() + site.text("comment.md")
+    assert re.search(r"\d+ characters", site.text()) and "0/0" not in site.text() + site.text("pr-comment.md")
 
 
 @pytest.mark.parametrize(

@@ -150,6 +150,14 @@ def test_normalizers_decide_the_grade_and_the_raw_output_is_kept(project):
     assert attempts(written()[0])[0]["output"] == "**Yes.**"
 
 
+@pytest.mark.parametrize(
+    ("keys", "passes"), [({}, True), ({"pass_when": {"measures": {"length": {"min": 10}}}}, False)]
+)
+def test_a_watched_suite_needs_no_graders_and_is_judged_by_its_measures(project, recwarn, keys, passes):
+    [run] = run_suite(suite(graders=[], watch_only=True, **keys), Echo()).values()
+    assert (run.recorded_pass, recwarn.list) == (passes, [])
+
+
 def test_a_suite_without_graders_records_answers_and_does_not_pass(project):
     with pytest.warns(UserWarning, match="no `graders`"):
         [run] = run_suite(suite(graders=[]), Echo()).values()

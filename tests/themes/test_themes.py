@@ -91,5 +91,5 @@ def test_every_documented_variable_reaches_its_template(tmp_path):
         # An undefined variable has no truth value, so testing one fails the build.
         tests = "".join(f"{{% if {each} %}}{{% endif %}}" for each in re.findall(r"`(\w+)`", variables))
         files[f"mine/{name}"] = override(name, "head", tests + "{{ super() }}")
-    assert len(files) == 9
+    assert len(files) == 10
     assert build_site(tmp_path, RUN, config="custom_dir = 'mine'", files=files).text()

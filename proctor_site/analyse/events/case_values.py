@@ -94,7 +94,7 @@ def moved_cases(figure: WatchedFigure, sides: Sides, rose: bool, holds: bool) ->
 
 
 def _on_scale(figure: WatchedFigure, run: RunReport) -> Callable[[Attempt], float | None]:
-    of_attempt, rescaled, other = figure.of_attempt, figure.rescaled, figure.relative_to
+    of_attempt, rescaled, other = figure.of_attempt, figure.rescaled, figure.net_of
     base = rescaled(usual) if other and isinstance(usual := other.value(run), int | float) else 0
 
     def scaled(attempt: Attempt) -> float | None:

@@ -71,7 +71,7 @@ def _levels(figure: WatchedFigure, runs: Sequence[RunReport], found: Sequence[fl
         values, spreads = _logarithms(figure, runs), [figure.spread] * len(runs)
 
     def by_cases(change: Change, now: int) -> float:
-        halfway = change.fit.before + change.fit.size / 2 if figure.relative_to else None
+        halfway = change.fit.before + change.fit.size / 2 if figure.net_of else None
         is_measure = figure.rise and figure.rise.measure
         return p_value(figure, _runs_around(runs, change, now + 1), change.rose, halfway) if is_measure else 0
 
@@ -96,7 +96,7 @@ def _amounts(figure: WatchedFigure, runs: Sequence[RunReport], levels: Levels, c
     elif figure.scale == "share":
         found = ([figure.value(runs[at]) for at in side] for side in sides)
         counts = [sum((each for each in side if isinstance(each, Ratio)), Ratio(0, 0)) for side in found]
-    elif figure.relative_to:
+    elif figure.net_of:
         values = [median(_amount(figure, runs[at]) for at in side) for side in sides]
     else:
         # In today's terms, where cases have come or gone.
@@ -104,7 +104,7 @@ def _amounts(figure: WatchedFigure, runs: Sequence[RunReport], levels: Levels, c
         values = [exp(median(levels.values[at] for at in side) + shift) for side in sides]
     old, new = values or [each.value or 0 for each in counts] or (0, 0)
     moved = (new - old) * (1 if change.rose else -1)
-    if moved <= 0 or moved < figure.least_amount or (figure.relative_to and not matters(figure, old, new)):
+    if moved <= 0 or moved < figure.least_amount or (figure.net_of and not matters(figure, old, new)):
         return {}
     return {"values": tuple(values) or None, **dict(zip(("before", "after"), counts, strict=False))}
 
@@ -141,6 +141,6 @@ def _logarithms(figure: WatchedFigure, runs: Sequence[RunReport]) -> list[float]
             shared = last.cases.keys() & run.cases.keys()
             old, new = (figure.of_cases(each.cases[key] for key in shared) for each in (last, run))
             offset += log(_amount(figure, last) / _amount(figure, run)) + (log(new / old) if old and new else 0.0)
-        base = _amount(figure.relative_to, run) if figure.relative_to else 1
+        base = _amount(figure.net_of, run) if figure.net_of else 1
         levels.append(log(_amount(figure, run) / base) + offset)
     return levels
