@@ -36,9 +36,9 @@ class WatchedFigure(Struct, frozen=True, kw_only=True):
     An amount is watched on the "log" scale, and a `Ratio` on the "share" scale. `spread` is the usual standard
     deviation between runs on that scale, and `least_step` the smallest change that matters. An amount must also
     move by `least_amount`. With no recorded cause, a change must last `runs_to_hold` runs.
-    `of_cases` gives the amount for some of a run's cases, so that adding one moves nothing. It may be watched `net_of`
-    another figure, so that a change in both is only the other's. `rise` and `fall` are the events that it makes, and say
-    which way is worse.
+    `of_cases` gives the amount for some of a run's cases, so that adding one moves nothing. It may be watched
+    `net_of` another figure, so that a change in both is only the other's. `rise` and `fall` are the events that it
+    makes, and say which way is worse.
 
     One that each attempt has, by `of_attempt`, names the cases that moved, and a measure must show in them by more
     than chance. On the scale "cases" its level is the mean over the cases, each of which adds `case_spread`, after
