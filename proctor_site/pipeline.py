@@ -32,6 +32,7 @@ from proctor_site.plugin_host.manager import load_plugins
 from proctor_site.plugin_host.protocols import Measure, Reader
 from proctor_site.plugin_host.registry import Registry
 from proctor_site.privacy.stage import protect, protected_errors
+from proctor_site.read.choices import with_unordered_choices
 from proctor_site.read.inputs import gather
 from proctor_site.read.readers import make_readers
 from proctor_site.render.host_limits import host_warnings
@@ -60,8 +61,8 @@ def run_pipeline(request: Request, config: Config, output: Path | None, progress
         inputs = grade(_amended(read, config, readers), plans, _cache(config, read_only=not output), progress)
         if earlier := _graded_as_in_the_baseline(read, inputs, request, config, progress):
             inputs = _with_earlier_prompts(inputs, earlier[0])
-            earlier = earlier[0], without_replaced_gates(earlier[1], checks)
-        inputs = measure(inputs, measures, progress)
+            earlier = with_unordered_choices(earlier[0]), without_replaced_gates(earlier[1], checks)
+        inputs = with_unordered_choices(measure(inputs, measures, progress))
         inputs = replace(inputs, warnings=(*inputs.warnings, *check_against_runs(config, inputs)))
         progress("Comparing", 0, 0)
         inputs, public_config = protect(inputs, config)

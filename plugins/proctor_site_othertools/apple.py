@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from proctor_site import Attempt, Case, Environment, GraderResult, InvalidFile, Run, Status, wording
+from proctor_site import Attempt, Case, Environment, GraderResult, InvalidFile, Run, Status
 from proctor_site_othertools import values
 from proctor_site_othertools.documents import documents_in, typed
 
@@ -67,7 +67,6 @@ def run_of(document: dict[str, Any]) -> Run:
         text = f"{own}\n\n{sample.input}" if own else sample.input
         return Case.of(f"case-{number}", text, sample.expected, attempts[sample], metadata=metadata)
 
-    broken = sum(bool(row.evaluator_errors) for row in rows)
     run = Run(
         suite=result.suite,
         prompt_version=values.prompt_name(version) or values.NO_PROMPT,
@@ -76,7 +75,7 @@ def run_of(document: dict[str, Any]) -> Run:
         environment=Environment(model=model),
         started_at=values.instant(result.start_time, "startTime"),
         fingerprint=result.id,
-        caveats=(f"an evaluator broke on {wording.count(broken, 'answer')}.",) if broken else (),
+        grader_errors=sum(bool(row.evaluator_errors) for row in rows),
     )
     return values.described(run, absent=["sampling"])
 

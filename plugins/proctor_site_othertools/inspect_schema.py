@@ -39,6 +39,7 @@ class Score(Struct):
 
 class Error(Struct):
     message: str = ""
+    traceback: str = ""
 
 
 class Event(Struct):
@@ -76,6 +77,8 @@ class Eval(Struct):
     task_id: str = ""
     task_version: int | str = 0
     task_args: dict[str, Any] = {}
+    task_args_passed: dict[str, Any] | None = None
+    scorers: list[Any] | None = None
     tags: list[str] | None = None
     metadata: dict[str, Any] | None = None
     dataset: Dataset = field(default_factory=Dataset)

@@ -1,6 +1,5 @@
 """From promptfoo's output to runs: one for each column of its table, which is a prompt with a provider."""
 
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,14 +8,22 @@ from typing import Any, NamedTuple
 from proctor_site import Case, Environment, InvalidFile, Run
 from proctor_site_othertools import values
 from proctor_site_othertools.documents import typed
-from proctor_site_othertools.promptfoo_attempts import assertions_of, attempt_of, ends_the_run, is_error, measured_names
+from proctor_site_othertools.promptfoo_attempts import (
+    assertions_of,
+    attempt_of,
+    ends_the_run,
+    grader_broke,
+    is_error,
+    measured_names,
+)
+from proctor_site_othertools.promptfoo_inputs import TAG, input_of, input_variables
+from proctor_site_othertools.promptfoo_plan import Plan, plan_of, repeat_of
 from proctor_site_othertools.promptfoo_schema import Output, Prompt, Results, Row, Table
 
 # Not the file's name, which would make a renamed copy another run.
 _UNNAMED_SUITE = "promptfoo"
 _STRIPPED = "[prompt stripped]"
 _VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
-_TAG = re.compile(r"\{[{%]([^{}]*)[%}]\}")
 
 
 class _Column(NamedTuple):
@@ -47,8 +54,9 @@ def _runs(output: Output) -> list[Run]:
     if not results.results:
         raise InvalidFile("it holds no results, as when promptfoo is stopped before its first answer. Run it again.")
     rows = sorted(results.results, key=lambda row: (row.test_idx, row.prompt_idx))
-    columns, tests, measured = _columns(rows, results.prompts), _tests(rows, _repeat(output)), measured_names(rows)
-    cases = _cases(tests, _input_variables(columns), config.tags or {})
+    columns, tests, measured = _columns(rows, results.prompts), _tests(rows, repeat_of(output)), measured_names(rows)
+    variables = {name for each in columns for name in input_variables(each.template, each.rows)}
+    cases, plan = _cases(tests, variables, config.tags or {}), plan_of(output)
     place = {row.test_idx: index for index, of_test in enumerate(tests) for row in of_test}
     versions = _prompt_versions(columns)
     twins: Counter[tuple[str, str]] = Counter()
@@ -64,6 +72,7 @@ def _runs(output: Output) -> list[Run]:
             suite=config.description or _UNNAMED_SUITE,
             suite_assumed=not config.description,
             prompt_version=version,
+            prompt_assumed=_may_be_text(column),
             prompt_text=column.template,
             cases=tuple(
                 Case.of(case.id, case.input, case.expected, attempts[index], metadata=case.metadata)
@@ -75,15 +84,12 @@ def _runs(output: Output) -> list[Run]:
             started_at=values.instant(results.timestamp, "results.timestamp"),
             # Without a date, two nights with the same answers would be one run.
             fingerprint="" if results.timestamp else column.rows[0].id,
-            caveats=tuple(_caveats(output, column, len(place))),
+            grader_errors=sum(map(grader_broke, column.rows)),
+            caveats=tuple(_caveats(output, column, plan, len(place))),
         )
         absent = ["sampling"] * (settings is None) + ["suite"] * (not config.description)
-        runs.append(values.described(run, absent=absent, incomplete=_why_incomplete(output, column)))
+        runs.append(values.described(run, absent=absent, incomplete=_why_incomplete(output, column, plan)))
     return runs
-
-
-def _repeat(output: Output) -> int:
-    return max((output.runtime_options and output.runtime_options.repeat) or 1, 1)
 
 
 def _columns(rows: Sequence[Row], prompts: Sequence[Prompt]) -> list[_Column]:
@@ -98,10 +104,15 @@ def _columns(rows: Sequence[Row], prompts: Sequence[Prompt]) -> list[_Column]:
         usual = Counter(row.provider.label or row.provider.id or "" for row in own).most_common(1)[0][0]
         # A prompt with no label is labelled with its text, after the name of its file if it has one.
         file, text = found.groups() if (found := re.fullmatch(r"(\S+\.\w+): (.+)", label, re.DOTALL)) else ("", label)
-        template = values.as_text(prompt.raw) if prompt.raw else text if _TAG.search(text) else None
+        template = values.as_text(prompt.raw) if prompt.raw else text if TAG.search(text) else None
         name = values.without_places(file) if file and (template in (text, _STRIPPED)) else label
         columns.append(_Column(prompt.provider or usual, name, None if template == _STRIPPED else template, own))
     return columns
+
+
+def _may_be_text(column: _Column) -> bool:
+    """A label is known to be a name only beside a template that is something else."""
+    return column.label != values.NO_PROMPT and (not column.template or column.template.strip() in column.label)
 
 
 def _prompt_versions(columns: Sequence[_Column]) -> list[str]:
@@ -128,27 +139,9 @@ def _tests(rows: Sequence[Row], repeat: int) -> list[list[Row]]:
     return list(tests.values())
 
 
-def _input_variables(columns: Sequence[_Column]) -> set[str]:
-    """Those that reach a prompt. Others hold the expected value, say, which no other tool's input would have."""
-    names = set()
-    for column in columns:
-        if tags := _TAG.findall(column.template or ""):
-            names.update(re.findall(r"\w+", " ".join(tags)))
-            continue
-        shown: dict[str, bool] = {}
-        for row in column.rows:
-            sent = values.as_text(row.prompt.raw)
-            for name, value in (row.test_case.vars or {}).items():
-                text = values.as_text(value)
-                found = text in sent or json.dumps(text, ensure_ascii=False)[1:-1] in sent
-                shown[name] = shown.get(name, True) and found
-        names.update(name for name in shown if shown[name])
-    return names
-
-
 def _cases(tests: Sequence[list[Row]], variables: set[str], tags: dict[str, Any]) -> list[Case]:
     """Each with no attempts yet."""
-    inputs = [_input(rows[0].test_case.vars or {}, variables) for rows in tests]
+    inputs = [input_of(rows[0].test_case.vars or {}, variables) for rows in tests]
     names = [values.as_text(rows[0].test_case.description or "") for rows in tests]
     uses = Counter(names)
     ids = values.distinct(
@@ -162,11 +155,6 @@ def _cases(tests: Sequence[list[Row]], variables: set[str], tags: dict[str, Any]
     ]
 
 
-def _input(given: dict[str, Any], variables: set[str]) -> str:
-    used = {name: value for name, value in given.items() if name in variables} or given
-    return "\n".join(f"{name}: " * (len(used) > 1) + values.as_text(used[name]) for name in sorted(used))
-
-
 def _expected(rows: Sequence[Row]) -> str | None:
     test = rows[0].test_case
     wanted = next((each for each in test.assertions or () if each.type == "equals" and each.weight != 0), None)
@@ -177,7 +165,7 @@ def _expected(rows: Sequence[Row]) -> str | None:
             return values.as_text(rendered)
     # Nothing is rendered for a failed request, and the case would seem edited on the next night.
     given, written = test.vars or {}, values.as_text(wanted.value)
-    if written.startswith("file://") or any(tag.strip() not in given for tag in _TAG.findall(written)):
+    if written.startswith("file://") or any(tag.strip() not in given for tag in TAG.findall(written)):
         return None
     return _VARIABLE.sub(lambda found: values.as_text(given[found[1]]), written)
 
@@ -194,13 +182,7 @@ def _settings(providers: object, name: str, twin: int) -> dict[str, Any] | None:
     return matching[twin - 1] if twin <= len(matching) else None
 
 
-def _planned(output: Output) -> int:
-    """The least number of rows that the config asks of a column."""
-    tests = output.config.tests
-    return sum(isinstance(each, dict) for each in tests) * _repeat(output) if isinstance(tests, list) else 0
-
-
-def _why_incomplete(output: Output, column: _Column) -> str | None:
+def _why_incomplete(output: Output, column: _Column, plan: Plan) -> str | None:
     rows, stats = output.results.results, output.results.stats
     if len(rows) < (counted := stats.successes + stats.failures + stats.errors):
         return f"its file holds {len(rows):,} of the {counted:,} results that promptfoo counted"
@@ -209,19 +191,18 @@ def _why_incomplete(output: Output, column: _Column) -> str | None:
         return None
     held = {row.test_idx for row in column.rows}
     for_others = {row.test_idx for row in rows if row.test_case.providers or row.test_case.prompts} - held
-    planned = max(_planned(output), 1 + max(row.test_idx for row in rows)) - len(for_others)
-    if len(held) < planned:
-        return f"its file holds {len(held):,} of at least {planned:,} attempts"
-    gave_up = not output.results.prompts and any(map(ends_the_run, rows))
-    return "a provider refused a request in a way that stops promptfoo" if gave_up else None
+    planned = max(plan.attempts, 1 + max(row.test_idx for row in rows))
+    if len(held) < (own := planned - len(for_others)):
+        at_least = "" if plan.exact and planned == plan.attempts else "at least "
+        return f"{len(held):,} of {at_least}{own:,} {'tests' if plan.tests == plan.attempts else 'attempts'} ran"
+    return "a provider refused a request in a way that stops promptfoo" if any(map(ends_the_run, rows)) else None
 
 
-def _caveats(output: Output, column: _Column, ran: int) -> Iterator[str]:
+def _caveats(output: Output, column: _Column, plan: Plan, ran: int) -> Iterator[str]:
     if not output.results.prompts:
         yield "JSON Lines do not say whether promptfoo finished, so tests may be missing. Its .json output does."
-    elif ran < (planned := _planned(output)):
-        repeat = _repeat(output)
-        yield f"only {-(-ran // repeat):,} of the config's {planned // repeat:,} tests were run."
+    elif ran < plan.attempts:
+        yield f"only {-(-ran * plan.tests // plan.attempts):,} of the config's {plan.tests:,} tests were run."
     answered = [row for row in column.rows if not is_error(row)]
     if any(row.response and row.response.cached for row in answered):
         yield "some answers came from promptfoo's cache, with no new request and no latency. --no-cache asks afresh."

@@ -44,6 +44,7 @@ class Tokens(Shape):
 
 class Response(Shape):
     output: Any = None
+    error: Any = None
     cached: bool | None = None
     finish_reason: str | None = None
     token_usage: Tokens | None = None
@@ -99,6 +100,8 @@ class Config(Shape):
     tags: dict[str, Any] | None = None
     providers: Any = None
     tests: Any = None
+    scenarios: Any = None
+    default_test: Any = None
 
 
 class Options(Shape):

@@ -51,7 +51,7 @@ class InspectReader:
             return None
         from proctor_site_othertools.inspect_log import run_of
 
-        return [run_of(each) for each in logs]
+        return [run_of(each, file.path.name) for each in logs]
 
 
 def _is_eval_archive(file: SourceFile) -> bool:

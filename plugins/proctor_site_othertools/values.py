@@ -10,13 +10,14 @@ from typing import Any
 from immutabledict import immutabledict
 from msgspec.structs import replace
 
-from proctor_site import GraderResult, InvalidFile, Run, Sampling, Status, wording
+from proctor_site import Attempt, GraderResult, InvalidFile, Run, Sampling, Status, wording
 
 NO_PROMPT = "not recorded"
 Measures = tuple[tuple[str, float], ...]
 
 _TRACE = re.compile(r"Stack Trace:|(?:Python )?Traceback(?::| \(most recent)|\n +at \S.*(?::\d+|\))$", re.MULTILINE)
 _FOLDERS = re.compile(r"""(?:file:///?|(?<![\w/.~])(?:~?/(?!/)|[A-Za-z]:\\))(?:[^\s/\\'"]+[/\\]+)+""")
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _URL_SECRETS = re.compile(r"""(?<=://)[^\s/@]+@|\?\w+=[^\s'"]*""")
 
 
@@ -64,6 +65,11 @@ def verdict(name: str, passed: bool, rationale: str, score: float | None = None)
     return GraderResult(name, status, float(passed) if score is None else score, rationale)
 
 
+def undecided(attempt: Attempt) -> Attempt:
+    """Returns the attempt with no verdict, for when a grader that could have failed it broke."""
+    return replace(attempt, status=Status.NOT_GRADED, score=None)
+
+
 def without_places(text: str) -> str:
     """Less the folders of its paths, and the passwords and queries of its URLs."""
     return _FOLDERS.sub("", _URL_SECRETS.sub("", text))
@@ -82,10 +88,14 @@ def short_hash(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:6]
 
 
-def prompt_name(label: str, known_text: str | None = None) -> str:
-    """A whole prompt is too long to head a column. Unless the text is known, a sentence may be it, and be private."""
+def prompt_name(label: str, known_text: str | None = None, *, kind: str = "prompt") -> str:
+    """Returns the label if it can head a column, and otherwise a name made from its hash.
+
+    Unless the prompt's text is known, a sentence may be that text, and be private.
+    """
     may_be_text = known_text is None and len(label.split()) > 3
-    return label if len(label) <= 100 and "\n" not in label and not may_be_text else f"prompt-{short_hash(label)}"
+    is_name = len(label) <= 100 and "\n" not in label and not _JSON.match(label) and not may_be_text
+    return label if is_name else f"{kind}-{short_hash(label)}"
 
 
 def distinct(names: Iterable[str]) -> Iterator[str]:
@@ -126,6 +136,8 @@ def described(run: Run, *, absent: Sequence[str] = (), incomplete: str | None = 
     }
     missing = [*(name for name, value in recorded.items() if not value), *absent]
     caveats = (f"the file does not record the {wording.listed(missing, 20)}.", *run.caveats)
+    if run.grader_errors:
+        caveats = (*caveats, f"a grader broke on {wording.count(run.grader_errors, 'answer')}.")
     if incomplete:
         caveats = (f"the run is incomplete: {incomplete}.", *caveats)
     repeat = max([1, *(len(case.attempts) for case in run.cases)])

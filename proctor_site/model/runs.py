@@ -225,7 +225,10 @@ class Run(Struct, frozen=True, kw_only=True):
     It is `reviewed` when a review is attached to any of its answers. `incomplete` says, in a clause that quotes
     nothing, why the file lacks part of the run; such a run never meets a pass condition. Where a label applies,
     the core keeps the id and the suite that the run had without it in `unlabelled`. `worse_when` has each measure
-    that the core took, with the sign of a change for the worse, or 0.
+    that the core took, with the sign of a change for the worse, or 0. A reader sets `prompt_assumed` when
+    `prompt_version` may be the prompt's own text. Runs whose `arguments` differ get histories of their own. Of two
+    files with the same run, the one with the higher `revision` is used. `grader_errors` counts the answers on which
+    a grader of the tool that wrote the file broke.
     """
 
     suite: str
@@ -255,6 +258,10 @@ class Run(Struct, frozen=True, kw_only=True):
     incomplete: str | None = None
     unlabelled: tuple[str, str] | None = None
     worse_when: tuple[tuple[str, int], ...] = ()
+    prompt_assumed: bool = False
+    arguments: tuple[tuple[str, str], ...] = ()
+    revision: int = 0
+    grader_errors: int = 0
 
 
 _PASSED, _FAILED, _NOT_GRADED = Status.PASSED, Status.FAILED, Status.NOT_GRADED

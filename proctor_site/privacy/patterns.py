@@ -57,6 +57,8 @@ _SECRET = rf"(?={_SECRET_CHARACTER}{{0,200}}?\d){_SECRET_CHARACTER}{{8,}}"
 _NO_LINK_OR_DATE = r"(?!(?<=[\t\r\n][ ]{0,80})(?:https?://|\d{1,4}[./-]\d\d?[./-]\d))"
 _HEADER_VALUE = r"[\w.~+/-]"
 _NO_PROSE = r"(?!(?i:tokens?|auth|scheme|header|credentials|[a-z]{1,20}(?:tions?|ities|ments|ates))\b)"
+_SECRET_NAME = rf"(?:{_LABEL}|(?i:(?:access|private|auth)[_ -]?key|authorization|credentials?))"
+_OPTION = rf"(?<![\w-])--?(?:[A-Za-z]{{1,20}}[_-]){{0,3}}{_SECRET_NAME}(?:=|[ \t]{{1,8}})"
 
 
 def _quoted(banned: str, shortest: int) -> str:
@@ -81,6 +83,9 @@ _LABELLED = [
     rf"(?i:bearer)[ \t]{{1,8}}((?=[A-Za-z._~+/-]{{0,200}}[\d=]){_HEADER_VALUE}{{12,}}=*"
     rf"|(?=[A-Za-z]{{1,200}}_|(?:[A-Za-z]{{0,20}}?[a-z](?:[A-Z]|\.\w)){{2}}){_HEADER_VALUE}{{8,}}=*"
     rf"|{_NO_PROSE}(?:{_HEADER_VALUE}{{16,}}|(?<=Bearer ){_HEADER_VALUE}{{12,}})=*)",
+    # A command's option, unless the next word is another option, a stand-in such as $KEY, or prose.
+    rf"{_OPTION}(?:\"([^\"\n]{{1,200}})\"|'([^'\n]{{1,200}})'|(?![-$<{{\[]|(?i:arguments?|parameters?)\b)"
+    rf"((?={_SECRET_CHARACTER}{{0,7}}\d|{_SECRET_CHARACTER}{{8}}){_SECRET_CHARACTER}+))",
     r"://[^\s:/]{0,100}:([^\s/@]{0,200}(?:@[^\s@\"<>]{0,200}){0,8})@",
 ]
 _BASIC = r"\b(?i:basic)[ \t]{1,8}(?P<base64>[A-Za-z0-9+/]{4,}+={0,2})"
@@ -148,6 +153,16 @@ def secret_spans(kind: str, text: str) -> Iterable[tuple[int, int]]:
     # Most texts hold nothing, and searching costs less than setting up a merge.
     found = [_spans(pattern, text) for pattern in _compiled(kind) if pattern.search(text)]
     return merge(*found) if found else ()
+
+
+def is_named_secret(name: str, value: str) -> bool:
+    """Whether a field's name gives its value away, as `db_password` does.
+
+    A name that goes on after the label, such as `token_count`, needs a value that looks like a secret too.
+    """
+    if not re.search(_SECRET_NAME, name) or value.strip().lower() in ("", "true", "false", "yes", "no", "none"):
+        return False
+    return bool(re.search(rf"{_SECRET_NAME}\W?\Z", name) or re.fullmatch(_SECRET, value))
 
 
 def _spans(pattern: "regex.Pattern[str]", text: str) -> Iterator[tuple[int, int]]:

@@ -55,6 +55,8 @@ def _run(run: Run, redactor: Redactor, answers: Numbering) -> Run:
 def _case(case: Case, redactor: Redactor, answers: Numbering) -> Case:
     redacted = redactor.everything(case)
     secrets = {secret: mark for text in _texts(case) for secret, mark in redactor.secrets_in(text).items()}
+    if named := redactor.named_secrets(case.metadata.items()):
+        redacted, secrets = _case_without(Echoes(named), redacted), secrets | named
     echoes = Echoes(secrets, _texts(redacted)) if secrets else None
     attempts = tuple(
         replace(_attempt_without(echoes, clean) if echoes else clean, form=answers.form_of(raw))
@@ -62,6 +64,13 @@ def _case(case: Case, redactor: Redactor, answers: Numbering) -> Case:
     )
     # A positional id holds nothing, and must stay one for its case to pair by input.
     return replace(redacted, id=case.id if is_positional(case.id) else redacted.id, attempts=attempts)
+
+
+def _case_without(echoes: Echoes, case: Case) -> Case:
+    """No pattern finds a secret of the metadata where the question or an answer repeats it."""
+    clean = echoes.without_respellings
+    attempts = tuple(replace(each, output=each.output and clean(each.output)) for each in case.attempts)
+    return replace(case, input=clean(case.input), expected=case.expected and clean(case.expected), attempts=attempts)
 
 
 def _texts(case: Case) -> list[str]:

@@ -5,7 +5,7 @@ the analysis run on redacted text, with the result it would have had on the raw 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from heapq import merge
 from typing import Any, TypeVar
@@ -18,7 +18,7 @@ from proctor_site.config.schema import RedactKind, RedactPattern
 from proctor_site.errors import ProctorError
 from proctor_site.model.runs import Measured
 from proctor_site.privacy.disguises import PlainView, plain_views
-from proctor_site.privacy.patterns import secret_spans
+from proctor_site.privacy.patterns import is_named_secret, secret_spans
 from proctor_site.privacy.spans import Span, joined, replaced
 from proctor_site.text.timed_pattern import TimedPattern
 
@@ -37,6 +37,7 @@ class Redactor:
             else (rule, partial(secret_spans, rule))
             for rule in rules
         ]
+        self._hides_tokens = "token" in rules
         self._placeholders: dict[str, dict[str, str]] = defaultdict(dict)
         self._done: dict[str, str] = {}
         self._secrets: dict[str, dict[str, str]] = defaultdict(dict)
@@ -45,6 +46,14 @@ class Redactor:
         if (done := self._done.get(text)) is None:
             done = self._done[text] = replaced(text, self._numbered(text))
         return done
+
+    def named_secrets(self, fields: Iterable[tuple[object, object]]) -> dict[str, str]:
+        """Returns the values that only their names give away, with their placeholders."""
+        return {
+            value: self._placeholder("token", value)
+            for name, value in (fields if self._hides_tokens else ())
+            if isinstance(name, str) and isinstance(value, str) and is_named_secret(name, value)
+        }
 
     def everything(self, value: Value) -> Value:
         """The value with all text in it redacted, so that a field added later cannot be forgotten."""
@@ -55,11 +64,15 @@ class Redactor:
             items = tuple(map(self.everything, value))
             result = value if items == value else items
         elif isinstance(value, dict | immutabledict):
-            result = type(value)({self.everything(key): self.everything(item) for key, item in value.items()})
+            result = type(value)(self._fields(value.items()))
         # What was measured holds no text of a run.
         elif isinstance(value, Struct) and not isinstance(value, Measured):
             fields = ((name, getattr(value, name)) for name in value.__struct_fields__)
-            changed = {name: new for name, old in fields if old and (new := self.everything(old)) != old}
+            changed = {
+                name: new
+                for name, old in fields
+                if old and (new := self._fields(old) if name == "details" else self.everything(old)) != old
+            }
             result = replace(value, **changed) if changed else value
         redacted: Value = result
         return redacted
@@ -71,15 +84,26 @@ class Redactor:
     def all_secrets(self) -> dict[str, str]:
         return {secret: mark for known in self._placeholders.values() for secret, mark in known.items()}
 
+    def _fields(self, fields: Collection[tuple[Any, Any]]) -> tuple[tuple[Any, Any], ...]:
+        secrets = self.named_secrets(fields)
+        return tuple(
+            (self.everything(name), (isinstance(value, str) and secrets.get(value)) or self.everything(value))
+            for name, value in fields
+        )
+
+    def _placeholder(self, kind: str, secret: str) -> str:
+        known = self._placeholders[kind]
+        return known.setdefault(secret, f"[{kind} {len(known) + 1}]")
+
     def _numbered(self, text: str) -> Iterator[Span]:
         """All matches in one go, overlaps joined: one rule's placeholder must not cut another's match short."""
         # A JSON difference or the Markdown view would undo a disguise, so it is seen through here.
         views = [None, *plain_views(text)]
         matches = (self._matches(index, text, view) for view in views for index in range(len(self._rules)))
         for start, end, kind in joined(merge(*matches)):
-            known, secret = self._placeholders[kind], text[start:end]
-            self._secrets[text][secret] = known.setdefault(secret, f"[{kind} {len(known) + 1}]")
-            yield start, end, known[secret]
+            secret = text[start:end]
+            self._secrets[text][secret] = placeholder = self._placeholder(kind, secret)
+            yield start, end, placeholder
 
     def _matches(self, index: int, text: str, view: PlainView | None) -> Iterator[Span]:
         """Those of one rule, in order."""

@@ -2,25 +2,27 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from proctor_site.config.schema import Config, SuiteConfig
-from proctor_site.model.identity import cases_by_key
+from proctor_site.config.schema import Config, GateConfig, Selector, SuiteConfig
+from proctor_site.model.identity import cases_by_key, digest
 from proctor_site.model.inputs import Inputs
 from proctor_site.model.runs import Attempt, Case, Correction, GraderResult, Regrading, Run, SkippedCase
 from proctor_site.privacy.forms import Numbering
 
 Shape = TypeVar("Shape", bound=Struct)
+AnySelector = TypeVar("AnySelector", bound=Selector)
 
 _MAY_BE_SHOWN: dict[type, tuple[str, ...]] = {
     Run: (
         *("id", "file", "suite", "suite_assumed", "group_id", "fingerprint"),
         *("environment", "sampling", "repeat", "started_at", "started_nanos", "details"),
         *("availability", "recorded_pass", "reviewed", "incomplete", "unlabelled", "caveats", "phrases", "worse_when"),
+        "grader_errors",
     ),
     Case: ("id", "alias", "status", "mean_score", "passed", "graded"),
     SkippedCase: ("id", "status", "position"),
@@ -30,6 +32,8 @@ _MAY_BE_SHOWN: dict[type, tuple[str, ...]] = {
 }
 # A grader's name may hold what it looks for, as in contains("aspirin").
 _ARGUMENTS = re.compile(r"\A((?>not\()*+[^(]*)\(.*", re.DOTALL)
+# One word with a digit or a joint, such as v2, step_by_step or triage.txt, which no prompt is.
+_PLAINLY_A_NAME = re.compile(r"(?=.*(?:\d|[_.-]\w))[\w.-]{1,60}", re.ASCII)
 
 
 class _GraderNames:
@@ -76,7 +80,25 @@ def withhold(inputs: Inputs, config: Config) -> tuple[Inputs, Config]:
         skipped=tuple(replace(each, problem=without_quotations(each.problem)) for each in inputs.skipped),
         warnings=tuple(map(without_quotations, inputs.warnings)),
     )
-    return public, replace(config, suites={name: renamed(name, suite) for name, suite in config.suites.items()})
+    suites = {name: renamed(name, suite) for name, suite in config.suites.items()}
+    return public, replace(config, suites=suites, gate=_gate(config.gate, inputs.runs, public.runs))
+
+
+def _gate(gate: GateConfig, raw: Sequence[Run], public: Sequence[Run]) -> GateConfig:
+    """Returns the gate with entries for the names that prompts now have."""
+    versions = dict.fromkeys((a.suite, a.prompt_version, b.prompt_version) for a, b in zip(raw, public, strict=True))
+
+    def renamed(selector: AnySelector) -> list[AnySelector]:
+        found = (new for suite, old, new in versions if selector.prompt == old and selector.suite in (None, suite))
+        return [replace(selector, prompt=new) for new in dict.fromkeys(found)] or [selector]
+
+    def all_renamed(selectors: Sequence[AnySelector]) -> tuple[AnySelector, ...]:
+        # Messages name an entry by its position, so any further names go last.
+        names = [renamed(each) for each in selectors]
+        return (*(each[0] for each in names), *(other for each in names for other in each[1:]))
+
+    require = tuple(renamed(each)[0] for each in gate.require)
+    return replace(gate, accept=all_renamed(gate.accept), ignore=all_renamed(gate.ignore), require=require)
 
 
 def without_quotations(message: str) -> str:
@@ -90,8 +112,7 @@ def _run(run: Run, numberings: Mapping[tuple[str, ...], Numbering], names: _Grad
     prompt = run.prompt_text and _placeholder("prompt", run.prompt_text, prompts)
     return _shown(
         run,
-        # Some tools name a prompt by its text.
-        prompt_version=prompt if run.prompt_version.strip() == run.prompt_text else run.prompt_version,
+        prompt_version=prompt if run.prompt_version.strip() == run.prompt_text else _version(run),
         cases=tuple(
             _case(case, inputs, numberings[run.suite, "case", key], names) for key, case in cases_by_key(run).items()
         ),
@@ -102,6 +123,12 @@ def _run(run: Run, numberings: Mapping[tuple[str, ...], Numbering], names: _Grad
         warnings=tuple(map(without_quotations, run.warnings)),
         withheld=True,
     )
+
+
+def _version(run: Run) -> str:
+    """Some tools name a prompt by its text. A hash keeps its history's address when other runs come and go."""
+    may_be_text = run.prompt_assumed and not _PLAINLY_A_NAME.fullmatch(run.prompt_version)
+    return f"prompt-{digest(run.prompt_version, 6)}" if may_be_text else run.prompt_version
 
 
 def _case(case: Case, inputs: Numbering, own: Numbering, names: _GraderNames) -> Case:

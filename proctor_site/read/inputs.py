@@ -17,8 +17,10 @@ from proctor_site.model.reviews import Review, answers_of, under_present_ids
 from proctor_site.model.runs import Run
 from proctor_site.plugin_host.protocols import Reader
 from proctor_site.read.aliases import with_aliases
+from proctor_site.read.arguments import named_by_arguments
 from proctor_site.read.discovery import is_like_a_folder
 from proctor_site.read.labels import Labeller
+from proctor_site.read.missing_inputs import with_missing_inputs
 from proctor_site.read.readers import Reading, read_runs
 
 
@@ -41,7 +43,8 @@ def gather(request: Request, config: Config, readers: Mapping[str, Reader], prog
     if baseline and baseline.kind == "run" and suites.isdisjoint(earlier_suites):
         raise ProctorError(f"{request.baseline} is a run of another suite, so nothing can be compared with it.")
     rewritten = [run.file for run in earlier.runs if run.id in own and own[run.id].cases != run.cases]
-    runs = with_aliases(sorted([*own.values(), *extra], key=lambda run: (start_order(run), run.id)))
+    in_order = sorted([*own.values(), *extra], key=lambda run: (start_order(run), run.id))
+    runs = with_aliases(with_missing_inputs(named_by_arguments(in_order)))
     return Inputs(
         runs=runs,
         baseline=baseline,

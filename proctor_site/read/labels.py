@@ -87,5 +87,7 @@ def _with(run: Run, label: Label) -> Run:
         suite=given.get("suite", run.suite),
         suite_assumed=run.suite_assumed and "suite" not in given,
         prompt_version=given.get("prompt", run.prompt_version),
+        prompt_assumed=run.prompt_assumed and "prompt" not in given,
+        arguments=() if "prompt" in given else run.arguments,
         environment=replace(run.environment, **where),
     )

@@ -29,6 +29,7 @@ KEY = "-----BEGIN {0}-----\n\nlQOYBF\n=ab12\n-----END {0}-----"
         "«020 7946 0958/0959» or «98765 43000»",
         "**Password:**\n`«hunter2,hunter2»`, password: |\n  «hunter3hunter3»",
         "Bearer «abcdefghijkl», Bearer «abc.def.ghi», db://u:«p@ss/w0rd»@db",
+        "ask --api-key «abcdefgh» --openai_api_key=«abc1» -token '«a b»' --db-password \"«pw»\" --secret\t«x9»",
         "redis://:«hunter»@cache:6379/0",
         "postgres://u:«p@ss@word»@db/x and ftp://u:«@bc»@host",
         "password:\t«hunter2hunter2» password:\r\n    «hunter3hunter3» token\t=\t«abcd1234abcd»",
@@ -59,6 +60,7 @@ def test_what_is_marked_is_redacted_and_nothing_else(marked):
         "10000 20000, 12500 17500, 65000-70000, 3.14159 26535 89793 23846, 98765.43210, 95060-29110=65950",
         "v10.15.7, 192.168.100.200, ISBN 978-3-16-148410-0, iPhone: 17.4.1.2026, phone: 2026-10-29",
         "Basic Only, basic authentication, Basic plan, the bearer responsibilities, flag bearer McDonald",
+        "ask --max-tokens 256 --api-key $KEY --token <token> --password --fast, the --token flag or --secret parameter",
         "Bearer certificates, a standard bearer extraordinaire",
         "Authorization: Bearer <token>, Authorization: Bearer token, Authorization: Basic authentication",
         'Forgot password:\nhttps://example.com/reset2, your password\n2026-10-29, "password": "required"',
@@ -77,7 +79,8 @@ def test_the_real_runs_are_left_alone(shared):
 
 
 @pytest.mark.parametrize(
-    "piece", ['password:"', "password:“", "pwd\n", "://:@", "01/", "12345 ", "田", "\u0301", "a@…"]
+    "piece",
+    ['password:"', "password:“", "pwd\n", "://:@", "01/", "12345 ", "田", "\u0301", "a@…", "--a-", " --token '"],
 )
 def test_long_repetitive_text_stalls_no_pattern(piece):
     assert Redactor(KINDS).text(piece * 50_000 + "@")

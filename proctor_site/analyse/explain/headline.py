@@ -171,6 +171,9 @@ def unchecked(runs: Sequence[RunReport], evidence: Evidence) -> Iterator[str]:
     current = [run for run in runs if run.current]
     if incomplete := [f"{run_in_full(run)} ({run.run.incomplete})" for run in current if run.run.incomplete]:
         yield f"Incomplete: {wording.listed(incomplete, 2)}."
+    if broken := [run for run in current if run.run.grader_errors]:
+        names = [f"{wording.count(run.run.grader_errors, 'answer')} of {run_in_full(run)}" for run in broken]
+        yield f"A grader broke on {wording.listed(names, 2)}."
     if unjudged := [str(run_in_full(run)) for run in current if run.verdict.ground == "measured"]:
         yield f"Measured, and not judged: {wording.listed(unjudged, 2)}."
     if silent := [run for run in current if (run.figures.requests.value or 0) <= 0.5 and run.figures.total]:

@@ -120,3 +120,73 @@ def test_a_break_between_nights_is_an_event_and_fails_the_gate(project):
     files = {f"proctor-results/{day}.json": night(day) for day in range(1, 8)}
     report = build_site(project, config='[gate]\nfail_on = ["confirmed-regression"]', files=files).report
     assert ([event.kind for event in report.events], report.gate.passed) == (["broke"], False)
+
+
+LISTS = {"vars": {"a": ["x", "y", "z"], "b": ["x", "y"], "numbers": [1, 2]}}
+
+
+@pytest.mark.parametrize(
+    ("config", "why"),
+    [
+        ({"tests": [LISTS]}, "1 of 6 tests ran"),
+        ({"tests": [{}, {}], "defaultTest": LISTS}, "1 of 12 tests ran"),
+        ({"tests": [LISTS | {"options": {"disableVarExpansion": True}}]}, None),
+        ({"tests": [{"options": {"repeat": 4}}]}, "1 of 4 attempts ran"),
+        ({"tests": [{}], "scenarios": [{"config": [{}, LISTS], "tests": [{}, {}]}]}, "1 of 15 tests ran"),
+        ({"scenarios": [{"config": [{}, {}]}, "file://more.yaml"]}, "1 of at least 2 tests ran"),
+    ],
+)
+def test_scenarios_and_lists_make_more_tests(config, why):
+    assert read(output(row(), finished=False, **config))[0].incomplete == why
+
+
+def test_a_refusal_that_stops_promptfoo_is_enough_when_the_tests_are_in_a_file():
+    refused = row(1, "b") | ERROR | {"response": {"metadata": {"http": {"status": 404}}}}
+    assert is_incomplete(read(output(row(), refused, finished=False, tests="file://tests.csv"))[0])
+
+
+BROKEN = {"pass": False, "score": 0, "assertion": {"type": "llm-rubric"}, "metadata": {"graderError": True}}
+GOOD, BAD = ({"pass": ok, "score": int(ok), "assertion": {"type": "contains"}} for ok in (True, False))
+
+
+@pytest.mark.parametrize(
+    ("results", "threshold", "success", "status"),
+    [
+        ([BROKEN], None, False, "not graded"),
+        ([BROKEN, GOOD], None, False, "not graded"),
+        ([BROKEN, BAD], None, False, "failed"),
+        ([BROKEN, BAD], 0.5, False, "not graded"),
+        ([BROKEN, GOOD], 0.5, True, "passed"),
+        ([{"pass": False, "componentResults": [BROKEN, GOOD]}, BROKEN, GOOD], None, False, "not graded"),
+    ],
+)
+def test_a_judge_that_broke_decides_nothing(results, threshold, success, status):
+    grading = {"gradingResult": {"componentResults": results}, "namedScores": {"llm-rubric": 0}}
+    [run] = read(output(row(test={"threshold": threshold}, success=success, **grading)))
+    [attempt] = attempts(run)
+    assert (attempt.status, attempt.answered, run.grader_errors) == (status, True, 1)
+    assert "llm-rubric" not in dict(attempt.measures)
+
+
+def test_an_error_beside_an_answer_is_a_graders():
+    [run] = read(output(row(failureReason=2, success=False, gradingResult=None, error="No key for the judge")))
+    [attempt] = attempts(run)
+    assert (attempt.output, attempt.status, run.grader_errors) == ("billing", "not graded", 1)
+    assert attempt.note == "A grader broke: No key for the judge"
+
+
+@pytest.mark.parametrize("template", ["function (context) { return build(context) }", "Try {{n}}"])
+def test_one_small_variable_is_not_the_input_of_ten(template):
+    variables = {f"part{n}": f"text {n}" for n in range(8)} | {"n": 1}
+    document = output(row(test={"vars": variables | {"label": "billing"}}, prompt={"raw": "TEXT 1"}))
+    document["results"]["prompts"] = [{"raw": template, "label": "v1"}]
+    [case] = read(document)[0].cases
+    assert set(case.input.splitlines()) == {f"{name}: {value}" for name, value in variables.items()}
+
+
+@pytest.mark.parametrize("text", ['[{"role":"user","content":"{{ticket}}"}]', '{ "contents": "{{ticket}}" }'])
+def test_a_chat_prompt_is_not_named_by_its_json(text):
+    document = output(row())
+    document["results"]["prompts"] = [{"raw": text, "label": text}]
+    [run] = read(document)
+    assert (run.prompt_version[:7], run.prompt_text) == ("prompt-", text)

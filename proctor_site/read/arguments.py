@@ -1,0 +1,28 @@
+"""Keeping apart the histories of a task that was run with different arguments."""
+
+from collections import defaultdict
+from collections.abc import Sequence, Set
+
+from msgspec.structs import replace
+
+from proctor_site.model.groups import grouped
+from proctor_site.model.identity import source_of
+from proctor_site.model.runs import Run
+
+
+def named_by_arguments(runs: Sequence[Run]) -> Sequence[Run]:
+    """Adds to each prompt version the arguments that differ within a history, as in `v2, lang=de`. Ids stay."""
+    if not any(run.arguments for run in runs):
+        return runs
+    differing: dict[str, set[str]] = defaultdict(set)
+    for first, *others in grouped(runs, lambda run: (run.suite, run.prompt_version, source_of(run))).values():
+        differing[first.suite].update(name for run in others for name, _ in set(first.arguments) ^ set(run.arguments))
+    return [_named(run, differing[run.suite]) for run in runs]
+
+
+def _named(run: Run, names: Set[str]) -> Run:
+    # The other arguments are dropped, so that they are never published.
+    if not (shown := [f"{name}={value}" for name, value in run.arguments if name in names]):
+        return replace(run, arguments=())
+    version = [] if run.prompt_version in ("", "not recorded") else [run.prompt_version]
+    return replace(run, prompt_version=", ".join([*version, *shown]), prompt_assumed=True, arguments=())
