@@ -120,6 +120,9 @@ def _run(run: Run, numberings: Mapping[tuple[str, ...], Numbering], names: _Grad
             _shown(each, input=_placeholder("input", each.input, inputs), reason="") for each in run.skipped_cases
         ),
         prompt_text=prompt,
+        arguments=tuple(
+            (name, _placeholder("value", value, numberings[run.suite, "arguments"])) for name, value in run.arguments
+        ),
         warnings=tuple(map(without_quotations, run.warnings)),
         withheld=True,
     )

@@ -22,7 +22,7 @@ def named_by_arguments(runs: Sequence[Run]) -> Sequence[Run]:
 
 def _named(run: Run, names: Set[str]) -> Run:
     # The other arguments are dropped, so that they are never published.
-    if not (shown := [f"{name}={value}" for name, value in run.arguments if name in names]):
+    if not (kept := tuple(each for each in run.arguments if each[0] in names)):
         return replace(run, arguments=())
     version = [] if run.prompt_version in ("", "not recorded") else [run.prompt_version]
-    return replace(run, prompt_version=", ".join([*version, *shown]), prompt_assumed=True, arguments=())
+    return replace(run, prompt_version=", ".join([*version, *map("=".join, kept)]), prompt_assumed=True, arguments=kept)

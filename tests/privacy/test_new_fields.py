@@ -20,8 +20,9 @@ def test_each_field_was_decided_on():
     others = {name for shape, shown in _MAY_BE_SHOWN.items() for name in shape.__struct_fields__ if name not in shown}
     stand_ins = {"cases", "skipped_cases", "prompt_version", "prompt_text", "warnings", "withheld", "input", "expected"}
     stand_ins |= {"attempts", "correction", "graders", "regrading", "form", "measures", "device_graders", "name"}
+    stand_ins |= {"arguments"}
     dropped = {"availability_reason", "metadata", "reason", "output", "note", "reasons", "details", "normalized"}
-    assert others == stand_ins | dropped | {"rationale", "fields", "prompt_assumed", "arguments", "revision"}
+    assert others == stand_ins | dropped | {"rationale", "fields", "prompt_assumed", "revision"}
 
 
 def test_cut_off_and_measures_are_shown_and_a_prompt_named_by_its_text_is_not():

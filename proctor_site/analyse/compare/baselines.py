@@ -47,6 +47,7 @@ def trials(baseline: Baseline, runs: Sequence[RunReport], all_series: Sequence[S
 def _counterpart(run: RunReport, candidates: list[RunReport], baseline: Baseline) -> RunReport | None:
     if same_series := [each for each in candidates if each.series_id == run.series_id]:
         return _newest(same_series)
+    candidates = [each for each in candidates if each.run.arguments == run.run.arguments]
     other_prompts = [each for each in candidates if each.run.prompt_version != run.run.prompt_version]
     same_variant = [each for each in other_prompts if each.variant.id == run.variant.id]
     # The model may have been updated as well, which makes another variant in the same place.

@@ -41,7 +41,7 @@ def predecessors(all_series: Sequence[Series]) -> dict[str, Predecessor]:
     """Returns the predecessor of each series that has one, by its id."""
     dated = filter(None, map(_dates, all_series))
     found = {}
-    for family in grouped(dated, lambda each: (each.series.suite, source_of(each.series.newest.run)[:2])).values():
+    for family in grouped(dated, _family).values():
         for new in family:
             if older := [each for each in family if each.first < new.first - each.sitting]:
                 old = max(older, key=lambda each: _likeness(each, new, older))
@@ -49,6 +49,12 @@ def predecessors(all_series: Sequence[Series]) -> dict[str, Predecessor]:
                 living = old.last >= max(new.first - old.sitting, new.last - old.gap * _MISSED_RUNS)
                 found[new.series.id] = Predecessor(tuple(runs[-_MOST_RUNS:]), living)
     return found
+
+
+def _family(dates: _Dates) -> tuple[object, ...]:
+    """A task with other arguments is another task, and no successor."""
+    run = dates.series.newest.run
+    return run.suite, source_of(run)[:2], run.arguments
 
 
 def _dates(series: Series) -> _Dates | None:

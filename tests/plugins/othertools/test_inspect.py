@@ -231,14 +231,15 @@ def test_only_arguments_that_differ_split_a_history(project, arguments, config, 
     assert len({run.series_id for run in report.runs}) == len(set(versions))
 
 
-def test_other_arguments_fix_nothing(project):
+@pytest.mark.parametrize("config", ["", "privacy.publish = 'verdicts'"])
+def test_other_arguments_fix_nothing(project, config):
     def night(lang):
         samples = (sample(n, scores={"match": "C" if lang == "en" else "I"}) for n in range(20))
         return log(*samples, task_args={"lang": lang})
 
-    report = nights(project, *map(night, ["de"] * 4 + ["en"] * 3))
-    assert not any(event.kind == "fixed" for event in report.events)
-    assert "fixed" not in report.gate.summary
+    report = nights(project, *map(night, ["de"] * 4 + ["en"] * 3), config=config)
+    assert not report.events
+    assert not any("fixed" in str(each.sentence) for each in report.gate.statements)
 
 
 def asked(id, choices, right, **fields):
