@@ -65,7 +65,10 @@ def measured(figures: Figures) -> list[str]:
     """A run's answers in brief: their length, and what else is true of some."""
     length = [f"{figures.measured['length'].value:,.0f} characters"] if "length" in figures.measured else []
     rest = ((name, each) for name, each in figures.measured.items() if name != "length" and each.value)
-    return [*length, *(f"{shortened(name, 40)} {mean(each)}" for name, each in rest)]
+    return [
+        *length,
+        *(f"{shortened(name, 40)} {percent(each.value) if name == 'kept' else mean(each)}" for name, each in rest),
+    ]
 
 
 def latencies(latency: Latency | None) -> str:

@@ -52,7 +52,10 @@ def event_name(event: Event, story: Sequence[Event]) -> str:
 def both_ends(text: str) -> str:
     """Returns a long answer less its middle, since one that is cut off or loops shows that at its end."""
     line = " ".join(text.split())
-    return wording.shortened(line if len(line) <= 170 else f"{line[:125].rstrip()} … {line[-40:].lstrip()}", 170)
+    if len(line) > 170:
+        # At a space, in a script that has them.
+        line = f"{line[:125].rsplit(' ', 1)[0]} … {line[-40:].split(' ', 1)[-1]}"
+    return wording.shortened(line, 170)
 
 
 def bars(event: Event, key: str) -> list[str]:

@@ -26,6 +26,7 @@ def failures(evidence: Evidence, config: GateConfig) -> Iterator[Failure]:
     regressions = grouped(gated_regressions(evidence, config), lambda regression: regression.run.id)
     for event in evidence.events:
         yield from _about_event(event, config)
+    yield from _too_few_reviews(gated, evidence.runs, config.min_reviewed or 0)
     for run in gated:
         if run.verdict.passed is False:
             yield Failure("condition", run)
@@ -38,6 +39,14 @@ def failures(evidence: Evidence, config: GateConfig) -> Iterator[Failure]:
             if keys := tuple(key for key in found.keys if not acceptance_of(config, run, holder, key)):
                 yield replace(found, keys=keys)
         yield from _idle_graders(run)
+
+
+def _too_few_reviews(gated: Sequence[RunReport], runs: Sequence[RunReport], least: float) -> Iterator[Failure]:
+    """Only suites that are reviewed need reviews. Until one is, they all do."""
+    suites = {run.run.suite for run in runs if run.verdict.needs_reviews or run.figures.reviewed.numerator}
+    for run in (run for run in gated if run.run.suite in suites or not suites):
+        if (share := run.verdict.figures.reviewed.value) is not None and share < least:
+            yield Failure("min_reviewed", run)
 
 
 def gated_regressions(evidence: Evidence, config: GateConfig) -> list[Regression]:

@@ -17,6 +17,7 @@ from proctor_site.analyse.explain.limits import limits
 from proctor_site.analyse.explain.news import other_changes
 from proctor_site.analyse.explain.phrases import run_in_full
 from proctor_site.analyse.explain.run_notes import run_notes
+from proctor_site.analyse.explain.slices import weak_slices
 from proctor_site.analyse.explain.suites import explain_suite
 from proctor_site.analyse.explain.verdicts import explain_verdict
 from proctor_site.analyse.explain.warnings import warnings
@@ -61,7 +62,7 @@ def analyse(
         suite = explain_suite(suite, config.suite(name), flaky)
         comparisons = list(map(explain_comparison, pairing.side_by_side(suite, flaky)))
         notes = {run.id: tuple(run_notes(run, noted, evidence.leading.get(run.id))) for run in suite.runs}
-        statements = (*suite_findings(suite, comparisons), *advice(suite))
+        statements = (*weak_slices(suite), *suite_findings(suite, comparisons), *advice(suite))
         suites.append(replace(suite, statements=statements, notes=notes))
         side_by_side += comparisons
 

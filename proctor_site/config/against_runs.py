@@ -4,15 +4,12 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
 from proctor_site.config.file import BUILT_IN_CONDITIONS
-from proctor_site.config.schema import GRADER, Config, SuiteConfig, bounded_measure
+from proctor_site.config.schema import FROM_REVIEWS, GRADER, Config, SuiteConfig, bounded_measure
 from proctor_site.config.selectors import idle_selectors
 from proctor_site.errors import ProctorError, suggest, suggest_public
 from proctor_site.model.figures import OWN_MEASURES, recorded_name
 from proctor_site.model.inputs import Inputs
 from proctor_site.model.runs import Run
-
-# Undefined, and not unknown, until the first sheet is filled in.
-_FROM_REVIEWS = ("supported", "coverage", f"{GRADER}review")
 
 
 def check_against_runs(config: Config, inputs: Inputs) -> Iterator[str]:
@@ -26,7 +23,7 @@ def check_against_runs(config: Config, inputs: Inputs) -> Iterator[str]:
         if suite.normalizers and not suite.graders:
             yield f"Suite `{name}` has normalizers but no graders, so the device's verdicts stand."
         own = [run for run in runs if run.suite == name]
-        named = [key for key in suite.conditions if key not in (*BUILT_IN_CONDITIONS, *_FROM_REVIEWS)]
+        named = [key for key in suite.conditions if key not in (*BUILT_IN_CONDITIONS, *FROM_REVIEWS)]
         if others := [key for key in named if not bounded_measure(key)]:
             _check_names(name, others, own, inputs.graders.get(name, {}))
         if suite.unwatched or named != others:
@@ -39,7 +36,7 @@ def _check_measures(name: str, suite: SuiteConfig, runs: list[Run]) -> Iterator[
     attempts = [each for run in runs for case in run.cases for each in case.attempts]
     ratios = (pair for graders in {each.graders for each in attempts} for result in graders for pair in result.ratios)
     recorded = {recorded_name(key) for key, _ in (*ratios, *(pair for each in attempts for pair in each.measures))}
-    known = {*OWN_MEASURES, *_FROM_REVIEWS[:2], *recorded, *dict(runs[0].worse_when)}
+    known = {*OWN_MEASURES, *FROM_REVIEWS[:2], *recorded, *dict(runs[0].worse_when)}
     for measure in suite.unwatched:
         if measure not in known:
             yield f"`suites.{name}.unwatched` has `{measure}`, which is no measure. {suggest_public(measure, known)}"

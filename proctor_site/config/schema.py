@@ -33,6 +33,8 @@ Use = str | dict[str, Any]
 # Bounds by the name of a figure. `graders` holds a table of them, and `measures` a `min` or a `max` for each name.
 PassWhen = dict[str, float | dict[str, float | dict[str, float]]]
 GRADER, MEASURE = "graders.", "measures."
+# These are undefined, and not unknown, until the first sheet of reviews is filled in.
+FROM_REVIEWS = ("supported", "coverage", f"{GRADER}review")
 
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -115,6 +117,7 @@ class GateConfig(Section, frozen=True, kw_only=True, dict=True):
     require: tuple[Selector, ...] = ()
     max_age_days: Annotated[int, Meta(ge=1, le=100_000)] | None = None
     min_answered: Annotated[float, Meta(ge=0, le=1)] | None = None
+    min_reviewed: Annotated[float, Meta(ge=0, le=1)] | None = None
 
     @cached_property
     def accept_by_case(self) -> dict[str | None, list[tuple[int, Acceptance]]]:

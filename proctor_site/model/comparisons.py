@@ -61,7 +61,8 @@ class Comparison(Struct, frozen=True, kw_only=True, eq=False):
     """`other` against `base`.
 
     The deltas, `latency` and `p_value` are over the `paired` cases: those that both runs graded, unedited.
-    `flips` counts those that went from pass to fail, and the other way.
+    `flips` counts those that went from pass to fail, and the other way. Where the repeats are `uneven`, they
+    are what the smaller number of attempts would give on average.
     `varying` counts unchanged cases whose answers differ as free text does anyway. `flattery` says why a score
     rose without the model getting better. `movement` tells of a change in latency or requests answered that is no
     trade-off. A `bridging` comparison of history passes over runs that graded nothing. `concentration` names the slice
@@ -93,6 +94,7 @@ class Comparison(Struct, frozen=True, kw_only=True, eq=False):
     movement: str | None = None
     bridging: bool = False
     concentration: str | None = None
+    uneven: bool = False
 
 
 class CaseHistory(Struct, frozen=True):

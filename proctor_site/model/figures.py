@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from proctor_site.model.grades import Ratio
+from proctor_site.model.reviews import REVIEW
 from proctor_site.model.runs import Case, Run
 from proctor_site.model.slices import Slice
 
@@ -109,6 +110,11 @@ class Figures(Struct, frozen=True):
         return self.requests.denominator - self.requests.numerator
 
     @property
+    def reviewed(self) -> Ratio:
+        """The answers that a review decided, of all answers."""
+        return Ratio(self.graders[REVIEW].decided if REVIEW in self.graders else 0, self.requests.numerator)
+
+    @property
     def all_measures(self) -> dict[str, Mean]:
         """Every measure by its name, with the score, the p95 latency and the ratios."""
         own = {
@@ -139,7 +145,8 @@ class SliceFigures(Struct, frozen=True):
 class Verdict(Struct, frozen=True):
     """`passed` is None for a run with no pass condition. `why` completes a sentence that begins with the run.
 
-    `figures` are what it rests on: the run's own, or for a shard or a partial rerun the whole suite's.
+    `figures` are what it rests on: the run's own, or for a shard or a partial rerun the whole suite's. It
+    `needs_reviews` if its pass condition is about them.
     """
 
     passed: bool | None
@@ -157,6 +164,7 @@ class Verdict(Struct, frozen=True):
     figures: Figures
     newly_failed: int = 0
     why: str = ""
+    needs_reviews: bool = False
 
 
 class Difference(Struct, frozen=True):

@@ -45,7 +45,7 @@ def test_a_prompt_that_does_not_answer_is_not_called_the_best(tmp_path):
     silent = make_run({f"c{n}": "yes" if n >= 16 else None for n in range(20)}, prompt="v2")
     said = advice(tmp_path, scoring(19), silent)
     assert list(said) == ["not ranked"]
-    assert "prompt v2 (4/20 answered)" in said["not ranked"]
+    assert "prompt v2 (4 of 20)" in said["not ranked"]
 
 
 def test_a_prompt_that_cannot_be_ranked_is_named(tmp_path):

@@ -28,6 +28,7 @@ def pages(eventful, plain, samples, amended):
     moved = report.leading[next(run.id for run in report.runs if run.variant.label == "nano-v4")]
     addresses = ["index.html", "history.html", "compare.html", "suites/suite.html", moved.page, moved.other.page]
     addresses += [f"series/{moved.other.series_id}.html", "cases/suite/field.html", "cases/suite/markdown.html"]
+    addresses.append(report.events[0].page)
     others = [samples[1] / "index.html", plain.folder / "index.html", samples[1] / "suites" / "review-sentiment.html"]
     others += [amended.folder / "suites" / "suite.html", amended.folder / "cases" / "suite" / "c0.html"]
     return [*(eventful.folder / address for address in addresses), *others]

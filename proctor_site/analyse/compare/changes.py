@@ -45,7 +45,9 @@ def case_changes(
         page = addresses.case_page(other.run.suite, key)
         before, after = base.cases.get(key), other.cases.get(key)
         firm = change == "regressed" and case.fails_firmly
-        by_chance = change in _BY_SHARE and (key in flaky or bool(before and before.flaky))
+        # More attempts find the rare failure that fewer missed.
+        asked_more = bool(before and after and after.flaky and len(after.attempts) > len(before.attempts))
+        by_chance = change in _BY_SHARE and (key in flaky or bool(before and before.flaky) or asked_more)
         changes.append(CaseChange(key, case.id, page, change, before, after, firm, drift, key in on_and_off, by_chance))
 
     for key, after in other.cases.items():

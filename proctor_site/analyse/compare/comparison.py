@@ -1,8 +1,9 @@
 """One comparison of two runs."""
 
-from collections import Counter
+from collections.abc import Sequence
 
 from proctor_site.analyse.compare.changes import case_changes, is_edited
+from proctor_site.analyse.compare.repeats import pass_chances
 from proctor_site.analyse.runs.figures import latency_of, ratios_of
 from proctor_site.analyse.runs.setups import setup_differences
 from proctor_site.analyse.runs.statistics import mcnemar, paired_difference
@@ -13,7 +14,7 @@ from proctor_site.model.grades import Ratio, Status
 from proctor_site.model.runs import Case
 from proctor_site.model.scoring import mean
 
-_PASSED, _FAILED = Status.PASSED, Status.FAILED
+_PASSED = Status.PASSED
 
 
 def compare(
@@ -26,9 +27,8 @@ def compare(
     """`flaky` has the keys of the cases that vary by chance, and `on_and_off` of those that failed and recovered."""
     found = case_changes(kind, base, other, flaky, on_and_off)
     paired = found.paired
-    flips = Counter((before.status, after.status) for before, after in paired)
-    broke, fixed = flips[_PASSED, _FAILED], flips[_FAILED, _PASSED]
-    delta = paired_difference(flips[_PASSED, _PASSED], broke, fixed, flips[_FAILED, _FAILED]) if paired else None
+    both, broke, fixed = _flips(paired)
+    delta = paired_difference(both, broke, fixed, len(paired) - both - broke - fixed) if paired else None
     p_value = mcnemar(broke, fixed) if paired else None
     before, after = _latency(base, [each for each, _ in paired]), _latency(other, [each for _, each in paired])
     latency = (before, after) if before and after else None
@@ -48,7 +48,19 @@ def compare(
         latency=latency,
         ratios=_paired_ratios(base, other),
         flips=(broke, fixed),
+        uneven=any(len(before.attempts) != len(after.attempts) for before, after in paired),
     )
+
+
+def _flips(paired: Sequence[tuple[Case, Case]]) -> tuple[int, int, int]:
+    """Returns how many cases pass on both sides, only before, and only after."""
+    both = broke = fixed = 0.0
+    for before, after in paired:
+        is_even = len(before.attempts) == len(after.attempts)
+        old, new = (before.status is _PASSED, after.status is _PASSED) if is_even else pass_chances((before, after))
+        both, broke, fixed = both + old * new, broke + old * (1 - new), fixed + new * (1 - old)
+    flipped = round(broke), min(round(fixed), len(paired) - round(broke))
+    return min(round(both), len(paired) - sum(flipped)), *flipped
 
 
 def _latency(run: RunReport, cases: list[Case]) -> Latency | None:

@@ -1,15 +1,18 @@
-"""Whether the cases that changed are mostly those of one slice."""
+"""Whether the cases that changed, or that fail, are mostly those of one slice."""
 
 from collections.abc import Iterable, Set
 from math import comb
 from typing import NamedTuple
 
+from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Ratio
 from proctor_site.model.slices import Slice
 
 _LEAST_CASES, _LEAST_SHARE = 3, 0.75
 # Of naming any slice at all, when the cases that changed have nothing to do with their metadata.
 _CHANCE = 0.1
+# A weak slice is looked for in every run, so it needs a wide gap and stronger evidence.
+_LEAST_GAP, _RARELY = 0.2, 0.01
 
 
 class Concentration(NamedTuple):
@@ -33,6 +36,18 @@ def concentration(slices: Iterable[Slice], changed: Set[str], compared: Set[str]
             found.append((_fisher(inside, outside), Concentration(each, inside, outside)))
     chance, best = min(found, key=lambda pair: pair[0], default=(1.0, None))
     return best if chance * len(rivals) <= _CHANCE else None
+
+
+def weakest_slice(run: RunReport) -> Concentration | None:
+    """Returns the slice that passes far less often than the run's other cases. Its counts are of passing cases."""
+    found = []
+    for each in run.slices.values():
+        inside = Ratio(each.passed, each.passed + each.failed)
+        outside = Ratio(run.figures.passed - each.passed, run.figures.graded - inside.denominator)
+        if each.failed >= _LEAST_CASES and (outside.value or 0) - (inside.value or 0) >= _LEAST_GAP:
+            found.append((_fisher(outside, inside), Concentration(each.slice, inside, outside)))
+    chance, weakest = min(found, key=lambda pair: pair[0], default=(1.0, None))
+    return weakest if chance * len(run.slices) <= _RARELY else None
 
 
 def _fisher(inside: Ratio, outside: Ratio) -> float:

@@ -1,17 +1,17 @@
 """Which prompt and which variant of a suite do best, and how stable and preview of one model differ."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from math import ceil
 from statistics import fmean, pvariance
 
 from msgspec import Struct
 
+from proctor_site.analyse.compare.repeats import is_uneven, pass_chances
 from proctor_site.analyse.runs.figures import latency_of
 from proctor_site.analyse.runs.reports import full_runs
 from proctor_site.analyse.runs.statistics import SIGNIFICANT, mcnemar
 from proctor_site.model.figures import Latency, RunReport
-from proctor_site.model.grades import Ratio, Status
+from proctor_site.model.grades import Ratio
 from proctor_site.model.groups import grouped
 from proctor_site.model.identity import ask_the_same
 from proctor_site.model.suites import SuiteReport
@@ -33,11 +33,15 @@ class Contender(Struct, frozen=True):
 
 
 class Contest(Struct, frozen=True):
-    """`ranked` is best first. `cases_needed` is None when the first two can be told apart on these `cases`."""
+    """`ranked` is best first. `cases_needed` is None when the first two can be told apart on these `cases`.
+
+    Where the repeats are `uneven`, the counts are what the fewest attempts would give on average.
+    """
 
     ranked: Sequence[Contender]
     cases: int
     cases_needed: int | None
+    uneven: bool
 
 
 class Channels(Struct, frozen=True):
@@ -51,11 +55,12 @@ class Channels(Struct, frozen=True):
 
 def unanswered(suite: SuiteReport) -> list[RunReport]:
     """Runs that left over a tenth of their cases without an answer. What they did answer would flatter them."""
+    runs = (run for row in _by_place(suite) for run in row.values())
+    return [run for run in runs if answered_cases(run).numerator * 10 < len(run.cases) * 9]
 
-    def silent(run: RunReport) -> int:
-        return sum(not any(attempt.answered for attempt in case.attempts) for case in run.cases.values())
 
-    return [run for row in _by_place(suite) for run in row.values() if silent(run) * 10 > len(run.cases)]
+def answered_cases(run: RunReport) -> Ratio:
+    return Ratio(sum(any(each.answered for each in case.attempts) for case in run.cases.values()), len(run.cases))
 
 
 def contests(suite: SuiteReport, unfit: Collection[str]) -> tuple[Contest | None, Contest | None]:
@@ -109,22 +114,31 @@ def _contest(sides: Sequence[Sequence[RunReport]]) -> Contest | None:
     shared = [_shared_keys(runs) for runs in zip(*sides, strict=True)]
     if len(sides) < 2 or not any(shared):
         return None
-    scored = []
-    for runs in sides:
-        passed = [
-            [k for k in keys if run.cases[k].status is Status.PASSED] for run, keys in zip(runs, shared, strict=True)
-        ]
-        results = [Ratio(len(some), len(keys)) for some, keys in zip(passed, shared, strict=True)]
-        scored.append((Contender(runs, results), Counter(key for some in passed for key in some)))
-    scored.sort(key=lambda pair: -pair[0].passed.numerator)
+    results = [
+        [(key, [run.cases[key] for run in runs]) for key in keys]
+        for runs, keys in zip(zip(*sides, strict=True), shared, strict=True)
+    ]
+    chances = [[(key, pass_chances(cases)) for key, cases in place] for place in results]
+    contenders = [
+        Contender(runs, [Ratio(round(sum(each[side] for _, each in place)), len(place)) for place in chances])
+        for side, runs in enumerate(sides)
+    ]
+    best, second, *_ = order = sorted(range(len(sides)), key=lambda side: -contenders[side].passed.numerator)
     # A case counts once, however many variants ran it.
-    places = Counter(key for keys in shared for key in keys)
-    leads = [(scored[0][1][key] - scored[1][1][key]) / number for key, number in places.items()]
-    return Contest([contender for contender, _ in scored], len(leads), _cases_needed(leads))
+    by_case = grouped((pair for place in chances for pair in place), lambda pair: pair[0]).values()
+    pairs = [[(each[best], each[second]) for _, each in same] for same in by_case]
+    uneven = any(is_uneven(cases) for place in results for _, cases in place)
+    return Contest([contenders[side] for side in order], len(pairs), _cases_needed(pairs, uneven), uneven)
 
 
-def _cases_needed(leads: Sequence[float]) -> int | None:
+def _cases_needed(cases: Sequence[Sequence[tuple[float, float]]], uneven: bool) -> int | None:
+    """Each case has, for each place, the chances that the best and the second pass it."""
+    leads = [fmean(best - second for best, second in each) for each in cases]
     ahead, behind = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)
+    if uneven:
+        # The side with more attempts would trail by a little in most cases, so count the flips to be expected.
+        ahead = round(sum(fmean(best * (1 - second) for best, second in each) for each in cases))
+        behind = round(sum(fmean(second * (1 - best) for best, second in each) for each in cases))
     if ahead > behind and mcnemar(behind, ahead) < SIGNIFICANT:
         return None
     lead = fmean(leads) if fmean(leads) > 1e-9 else _SMALL_DIFFERENCE

@@ -9,7 +9,7 @@ from proctor_site.analyse.runs.watched import LATENCY, matters
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.grades import Status
 
-_LEAST_CHANGE_IN_ANSWERED = 0.02
+_LEAST_CHANGE_IN_ANSWERED, _CLEAR_LEAD = 0.02, 3
 
 
 class Movement(NamedTuple):
@@ -24,6 +24,13 @@ def sound_flips(comparison: Comparison) -> Counter[bool]:
     """The cases that came to pass (True) and to fail (False), less the flaky ones."""
     flipped = (each for each in comparison.changes if each.change in FLIPS)
     return Counter(each.after.status is Status.PASSED for each in flipped if each.after and not each.flaky)
+
+
+def is_one_sided(comparison: Comparison) -> bool:
+    """Returns whether one run passes so many more cases that no speed or ratio could make up for it."""
+    low, high = sorted(run.figures.passed / (run.figures.graded or 1) for run in (comparison.base, comparison.other))
+    broke, fixed = comparison.flips
+    return low * 2 <= high and abs(broke - fixed) >= _CLEAR_LEAD
 
 
 def movements(comparison: Comparison) -> Iterator[Movement]:

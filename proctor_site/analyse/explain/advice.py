@@ -3,21 +3,31 @@
 from collections.abc import Iterator, Sequence
 
 from proctor_site import wording
-from proctor_site.analyse.compare.leaders import Channels, Contender, Contest, channels, contests, unanswered
+from proctor_site.analyse.compare.leaders import (
+    Channels,
+    Contender,
+    Contest,
+    answered_cases,
+    channels,
+    contests,
+    unanswered,
+)
 from proctor_site.analyse.explain.phrases import Part, listed, out_of, run_link, say
 from proctor_site.analyse.runs.watched import LATENCY, matters
 from proctor_site.model.sentences import Sentence
 from proctor_site.model.statements import Section, Statement
 from proctor_site.model.suites import SuiteReport
 
+_EVENLY = ", on equal repeats"
+
 
 def advice(suite: SuiteReport) -> Iterator[Statement]:
     unfit = unanswered(suite)
     prompts, variants = contests(suite, {run.id for run in unfit})
     if suite.runs[1:] and unfit:
-        names = listed([say(run_link(run), f" ({run.figures.requests} answered)") for run in unfit], 3)
+        names = listed([say(run_link(run), f" ({out_of(answered_cases(run))})") for run in unfit], 3)
         rest = ", so no prompt is named as the best" if suite.prompts[1:] and not prompts else ""
-        sentence = say("Too many requests failed to rank ", names, f"{rest}.")
+        sentence = say("Too few cases were answered to rank ", names, f"{rest}.")
         yield _advice("not ranked", "warning", suite.name, sentence, sentence)
     if prompts:
         ranked = {each.runs[0].run.prompt_version for each in prompts.ranked}
@@ -47,9 +57,9 @@ def _advice(kind: str, tone: str, suite: str, sentence: Sentence, brief: Sentenc
 def _in_brief(contest: Contest, leaders: Sequence[str], noun: str = "") -> Sentence:
     best, second, *_ = contest.ranked
     if leaders[1:]:
-        return say(f"{noun}s {wording.listed(leaders, 4)} tie at {out_of(best.passed)}.")
+        return say(f"{noun}s {wording.listed(leaders, 4)} tie at {out_of(best.passed)}{_EVENLY * contest.uneven}.")
     doubt = "is more than chance" if contest.cases_needed is None else "may be chance"
-    counts = f"{out_of(best.passed)} against {second.passed.numerator:,}"
+    counts = f"{out_of(best.passed)} against {second.passed.numerator:,}{_EVENLY * contest.uneven}"
     return say(f"{noun} {leaders[0]} does best ({counts}), which {doubt}.".strip())
 
 
@@ -94,6 +104,11 @@ def _best_variant(contest: Contest, several_prompts: bool) -> Sentence:
 
 
 def _certainty(contest: Contest) -> str:
+    counted = " The runs have different repeats, so these counts are what the fewest would give on average."
+    return counted * contest.uneven + _chance(contest)
+
+
+def _chance(contest: Contest) -> str:
     if contest.cases_needed is None:
         return " That lead is more than chance."
     rough = f"{int(float(f'{contest.cases_needed:.2g}')):,}" if contest.cases_needed > contest.cases * 1.1 else None

@@ -75,6 +75,7 @@ def _evidence(comparison: Comparison) -> str:
         return "No case was graded in both runs, so there are no verdicts to compare."
     flips = f"{broke:,} went from pass to fail and {fixed:,} the other way" if broke + fixed else "none changed status"
     among = f"of {wording.count(paired, 'case')} graded in both runs, {flips}"
+    among += ", on average when both get the smaller number of attempts" * comparison.uneven
     size = f"{wording.points(delta.low).partition(' ')[0]} to {wording.points(delta.high)}"
     direction = "fewer" if broke > fixed else "more"
     if p_value < SIGNIFICANT:

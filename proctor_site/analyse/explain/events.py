@@ -106,9 +106,18 @@ def _charted(event: Event) -> str:
 def _title(events: Sequence[Event], related: list[list[Event]], scope: Scope) -> tuple[Sentence, list[list[Event]]]:
     """Also returns the related events that it has no room for."""
     first, whole = events[0], _whole_platforms(events, scope)
+    # A count of cases holds for each place only if they all have the same ones.
+    by_place = grouped(events, lambda event: (event.since.variant.id, event.since.run.environment.device)).values()
+    differ = (
+        not (first.figure or first.reshaped or first.gradual)
+        and len({frozenset(c.page for c in _cases(same)) for same in by_place}) > 1
+    )
+    whole = {} if differ else whole
     places = _places(events, scope, whole)
     if not first.measure:
-        return _what_happened(events, listed(places, 3), len(places) == 1 and not whole), related
+        return _what_happened(
+            events, listed(places, 3, " or " if differ else " and "), len(places) == 1 and not whole
+        ), related
     clause = capitalized(measure_clause(events))
     measures = (same for same in related if first.measure == "length" and same[0].measure)
     if layout := next(filter(layout_clause, measures), None):

@@ -1,14 +1,15 @@
 """The sentences that follow the verdict: its reason, and what a green one would otherwise hide."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from proctor_site import wording
 from proctor_site.analyse.evidence import Evidence
 from proctor_site.analyse.explain.events import cause_in_brief, is_odd_night
-from proctor_site.analyse.explain.phrases import run_in_full
+from proctor_site.analyse.explain.phrases import out_of, run_in_full
 from proctor_site.config.schema import GateConfig
 from proctor_site.model.figures import RunReport
-from proctor_site.model.grades import Status
+from proctor_site.model.grades import Ratio, Status
 from proctor_site.model.groups import grouped
 from proctor_site.model.inputs import Baseline
 from proctor_site.model.report import Failure, new_runs
@@ -23,10 +24,19 @@ _FAILS_ON = {
     "regression": "regressions",
     "firm-regression": "regressions",
     "min_answered": "unanswered requests",
+    "min_reviewed": "too few reviews",
     "max_age_days": "runs that are too old",
     "require": "a required run that is missing",
     "not-graded": "ungraded cases",
     "removed-case": "removed cases",
+}
+# What is said of one failing run and of several, by the ground of its verdict.
+_MISSES = ("misses its pass condition", "miss their pass condition")
+_FAILS = {
+    "incomplete": ("is incomplete", "are incomplete"),
+    "nothing graded": ("has no graded case", "have no graded case"),
+    "graded here": ("has cases that fail", "have cases that fail"),
+    "regraded": ("fails cases that had passed", "fail cases that had passed"),
 }
 _MOST_EVENTS = 3
 
@@ -96,7 +106,6 @@ def conditions(runs: Sequence[RunReport], baseline: Baseline | None, config: Gat
     noun = "new run" if baseline and baseline.is_snapshot else "run" if config.scope == "all" else "current run"
     gated = [run for run in runs if run.gated]
     judged = [run for run in gated if run.verdict.passed is not None]
-    missed = sum(not run.verdict.passed for run in judged)
     if not gated:
         return "No run is gated."
     if not judged and all(run.watch_only for run in gated):
@@ -107,17 +116,22 @@ def conditions(runs: Sequence[RunReport], baseline: Baseline | None, config: Gat
             if len(gated) == 1
             else f"The {len(gated):,} {noun}s have no pass condition."
         )
-    if missed and missed == sum(bool(run.run.incomplete) for run in judged):
-        return f"{missed:,} of {wording.count(len(gated), noun)} {_verb(missed, 'is', 'are')} incomplete."
+    failing = Counter(_FAILS.get(run.verdict.ground, _MISSES) for run in judged if not run.verdict.passed)
+    first, *others = [(number, _verb(number, *words)) for words, number in failing.most_common()] or [(0, "")]
     if len(judged) == 1:
-        summary = f"The {noun} {'misses' if missed else 'meets'} its pass condition."
-    elif missed:
-        summary = f"{missed:,} of {len(judged):,} {noun}s {_verb(missed, 'misses its', 'miss their')} pass condition."
+        clauses = [f"The {noun} {first[1] or 'meets its pass condition'}"]
+    elif failing:
+        clauses = [f"{first[0]:,} of {len(judged):,} {noun}s {first[1]}", *(f"{n:,} {words}" for n, words in others)]
     else:
-        summary = f"{'Both' if len(judged) == 2 else f'All {len(judged):,}'} {noun}s meet their pass condition."
-    if unconditional := len(gated) - len(judged):
-        return f"{summary[:-1]}, and {unconditional:,} more {_verb(unconditional, 'has', 'have')} none."
-    return summary
+        clauses = [f"{'Both' if len(judged) == 2 else f'All {len(judged):,}'} {noun}s meet their pass condition"]
+    reviewed = sum((run.verdict.figures.reviewed for run in judged if run.verdict.needs_reviews), Ratio(0, 0))
+    if reviewed.numerator < reviewed.denominator:
+        clauses[-1] += f", with only {out_of(reviewed)} answers reviewed"
+    if rest := len(gated) - len(judged):
+        clauses.append(
+            f"{rest:,} more {_verb(rest, 'has', 'have')} {'none' if set(failing) <= {_MISSES} else 'no pass condition'}"
+        )
+    return ", and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]])) + "."
 
 
 def totals(runs: Sequence[RunReport], baseline: Baseline | None) -> Iterator[str]:

@@ -91,6 +91,8 @@ def _gaps(suites: Sequence[SuiteReport], all_series: Sequence[Series]) -> Iterat
         yield say("Some combinations were never run: ", listed(never, 5), ".")
     if uneven := [suite for suite in suites if _is_uneven(suite)]:
         yield say(_suites(uneven), ": variants or prompts were run on different cases, so their rates do not compare.")
+    if repeats := [suite for suite in suites if len({run.run.repeat for run in suite.runs if run.figures.graded}) > 1]:
+        yield say(_suites(repeats), ": the runs have different repeats, and more attempts make more cases fail.")
     if mixed := [suite for suite in suites if len({setup_of(run.run)["sampling"] for run in suite.runs}) > 1]:
         yield say(_suites(mixed), ": the runs were sampled with different settings, which changes answers too.")
 

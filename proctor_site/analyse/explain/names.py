@@ -28,8 +28,8 @@ def _names(left: set[RunReport], among: Sequence[RunReport]) -> Iterator[str]:
         (_platform, lambda run: f"all {_platform(run)}", True),
         (_prompt, lambda run: f"prompt {_prompt(run)}{' everywhere' * several_labels}", several_labels),
         (lambda run: run.label, lambda run: run.label, False),
-        (lambda run: (_platform(run), _prompt(run)), lambda run: f"all {_platform(run)} with {_prompt(run)}", True),
-        (lambda run: run.id, lambda run: f"{run.label} with {_prompt(run)}", False),
+        (lambda run: (_platform(run), _prompt(run)), lambda run: f"all {_platform(run)} (prompt {_prompt(run)})", True),
+        (lambda run: run.id, lambda run: f"{run.label} (prompt {_prompt(run)})", False),
     ]
     for key, name, of_several_variants in groupings:
         if key is _prompt and not several_prompts:

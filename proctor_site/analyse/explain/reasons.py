@@ -8,7 +8,7 @@ from proctor_site import wording
 from proctor_site.analyse.explain.acceptance import as_toml, case_entries
 from proctor_site.analyse.explain.events import Scope
 from proctor_site.analyse.explain.news import changes
-from proctor_site.analyse.explain.phrases import Part, case_links, listed, quoted, run_in_full, say, suite_link
+from proctor_site.analyse.explain.phrases import Part, case_links, listed, out_of, quoted, run_in_full, say, suite_link
 from proctor_site.config.schema import GateConfig
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.figures import RunReport
@@ -26,6 +26,7 @@ _ORDER = (
     "firm-regression",
     "condition",
     "min_answered",
+    "min_reviewed",
     "max_age_days",
     "not-graded",
     "removed-case",
@@ -86,6 +87,9 @@ def _reason(failure: Failure, comparison: Comparison | None, config: GateConfig)
     if failure.kind == "min_answered":
         needs = f"needs at least {(config.min_answered or 0) * 100:g}%"
         return _fails(run_in_full(run), f" answered {run.figures.requests} requests, and {needs}.")
+    if failure.kind == "min_reviewed":
+        needs = f"needs at least {(config.min_reviewed or 0) * 100:g}%"
+        return _fails(run_in_full(run), f" has {out_of(run.verdict.figures.reviewed)} answers reviewed, and {needs}.")
     if failure.kind == "max_age_days":
         dated = run.when and not run.misdated
         age = f"last ran on {wording.day(run.when)}" if dated else "has no date that can be trusted"

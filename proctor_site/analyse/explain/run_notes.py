@@ -10,12 +10,16 @@ from proctor_site.model.figures import RunReport
 from proctor_site.model.groups import grouped
 from proctor_site.model.suites import Note
 
+_FAILS = dict.fromkeys(("condition", "recorded"), "misses its condition") | dict.fromkeys(
+    ("graded here", "regraded"), "fails as graded here"
+)
+
 
 def run_notes(run: RunReport, all_events: Sequence[Event], comparison: Comparison | None) -> Iterator[Note]:
     events = [each for each in all_events if each.series == run.series_id and each.open and each.confirmed]
     figures = run.figures
     if run.verdict.passed is False:
-        words = run.verdict.ground if run.verdict.ground in ("nothing graded", "incomplete") else "misses its condition"
+        words = _FAILS.get(run.verdict.ground, run.verdict.ground)
         text, tone = (words, "bad") if run.gated else (f"{words} (not gated)", "warning")
         yield Note(text, tone, repeats_verdict=not run.run.incomplete)
     breaks = (each for each in events if each.kind == "broke")

@@ -1,18 +1,22 @@
-"""What is said of a change that is concentrated in one slice."""
+"""What is said of a change that is concentrated in one slice, and of a slice that does badly."""
 
 from collections.abc import Iterator, Sequence, Set
 
 from proctor_site import wording
 from proctor_site.analyse.compare.changes import FLIPS
-from proctor_site.analyse.compare.concentration import concentration
-from proctor_site.analyse.explain.phrases import finding, say
+from proctor_site.analyse.compare.concentration import concentration, weakest_slice
+from proctor_site.analyse.explain.names import name_runs
+from proctor_site.analyse.explain.phrases import finding, out_of, run_link, say
+from proctor_site.analyse.runs.reports import full_runs
 from proctor_site.model.comparisons import Comparison
 from proctor_site.model.events import Event
 from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Status
 from proctor_site.model.groups import grouped
 from proctor_site.model.sentences import Span
+from proctor_site.model.slices import Slice
 from proctor_site.model.statements import Statement
+from proctor_site.model.suites import SuiteReport
 
 _DIRECTIONS = {Status.FAILED: " went from pass to fail", Status.PASSED: " went from fail to pass"}
 _MOST_FINDINGS = 2
@@ -57,11 +61,28 @@ def slice_findings(suite: str, comparisons: Sequence[Comparison]) -> Iterator[St
         yield finding("slice", "neutral", suite, sentence, sentence if each.kind == "prompt" else None)
 
 
+def weak_slices(suite: SuiteReport) -> Iterator[Statement]:
+    """No event tells of a slice that has always done badly."""
+    runs = list(full_runs(suite.runs))
+    found = [(run, weak) for run in runs if (weak := weakest_slice(run))]
+    for same in list(grouped(found, lambda pair: pair[1].slice.id).values())[:_MOST_FINDINGS]:
+        run, weak = min(same, key=lambda pair: pair[1].inside.value or 0)
+        link = Span(_name(weak.slice), f"{suite.page}?slice={weak.slice.id}")
+        where = run_link(run, bool(suite.prompts[1:])).text
+        counts = f" passes {out_of(weak.inside)} cases on {where}, against {out_of(weak.outside)} of the others."
+        others = f" It lags on {name_runs([each for each, _ in same], runs)}." if same[1:] else ""
+        sentence = say("The slice ", link, counts, others)
+        yield finding("slice", "warning", suite.name, sentence, sentence)
+
+
+def _name(part: Slice) -> str:
+    return " ".join(wording.shortened(each, 60) for each in (part.column, f"“{part.value}”"))
+
+
 def _clause(run: RunReport, changed: Set[str], compared: Set[str], how: str = "") -> str:
     if (found := concentration((each.slice for each in run.slices.values()), changed, compared)) is None:
         return ""
-    name = " ".join(wording.shortened(part, 60) for part in (found.slice.column, f"“{found.slice.value}”"))
-    inside, outside = found.inside, found.outside
+    name, inside, outside = _name(found.slice), found.inside, found.outside
     return (
         f"{name}: {inside.numerator:,} of its {inside.denominator:,} cases{how}, "
         f"against {outside.numerator:,} of the other {outside.denominator:,}"

@@ -1,14 +1,14 @@
 """How the later run of a comparison, `name`, is better or worse."""
 
 from proctor_site import wording
-from proctor_site.analyse.compare.movements import Movement, movements, sound_flips
+from proctor_site.analyse.compare.movements import Movement, is_one_sided, movements, sound_flips
 from proctor_site.model.comparisons import Comparison
 
 
 def trade_off(name: str, comparison: Comparison) -> str | None:
     moved = list(movements(comparison))
     better, worse = ([_phrase(each, comparison) for each in moved if each.better is side] for side in (True, False))
-    if not (better and worse):
+    if not (better and worse) or is_one_sided(comparison):
         return None
     return f"A trade-off, with no winner: {name} {wording.listed(better)}, but {wording.listed(worse)}."
 
