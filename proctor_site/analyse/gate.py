@@ -102,7 +102,7 @@ def _about_event(event: Event, config: GateConfig) -> Iterator[Failure]:
         return
     suspected = event.kind == "broke" and "suspected-regression" in config.fail_on
     is_named = any(each in config.fail_on for each in event.event_type.fail_on)
-    if suspected or (event.confirmed and is_named and not (event.measure and event.is_recovery and not event.worse)):
+    if suspected or (event.confirmed and is_named):
         cases = [case for case in event.cases if case.open and event.kind == "broke"]
         for run, same in (grouped(cases, lambda case: case.latest) or {event.latest: []}).items():
             # A night that did not grade a case leaves it with an earlier run, and the newest still answers for it.

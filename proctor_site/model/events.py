@@ -79,8 +79,8 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
 
     `title` and `detail` say the `sentence` in two parts, and `charted` names what `value_in` gives.
 
-    A change in a measure has its means in `values`, and its phrase or language as `subject`. It `is_recovery` if it
-    undoes an earlier one. In a statement, the `related` events are those that are told as part of this one.
+    A change in a measure has its means in `values`, and its phrase or language as `subject`. A gradual one
+    `went_on_until` at least that time. In a statement, the `related` events are told as part of this one.
     """
 
     id: str
@@ -113,7 +113,7 @@ class Event(Struct, frozen=True, kw_only=True, eq=False):
     amounts: str = ""
     timeline: tuple[RunReport, ...] = ()
     subject: str = ""
-    is_recovery: bool = False
+    went_on_until: datetime | None = None
     related: tuple["Event", ...] = ()
 
     @property

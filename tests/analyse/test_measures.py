@@ -139,7 +139,33 @@ def test_refusals_stay_red_under_one_id_until_they_end(report):
     runs = history(lambda text: REFUSAL, nights=33, until=30, cases=10)
     first, later, over = (report(runs[:count], fail_on=["changed-answers"]) for count in (8, 30, 33))
     assert first.gate.accept_line == later.gate.accept_line != ""
-    assert over.gate.passed
+    assert over.gate.tone == "good"
+    assert says(over.stories[0].title, "Fewer answers refuse")
+    assert says(next(each for each in over.events if each.worse).sentence, "answers refused")
+
+
+def test_answers_that_keep_getting_shorter_stay_on_the_overview(report):
+    luck = Random(3)
+    sizes = [9 - max(0, number - 10) * 0.14 for number in range(55)]
+    cases = (
+        [ungraded(f"c{n}", summary(luck, max(1, round(luck.gauss(size, 1))))) for n in range(20)] for size in sizes
+    )
+    built = report([night(number, each) for number, each in enumerate(cases)])
+    assert any(says(each.title, "gradually got", "shorter") for each in built.stories)
+
+
+def test_in_a_staged_rollout_refusals_are_the_new_models_alone(report):
+    luck = Random(4)
+    runs = [
+        night(
+            n,
+            [ungraded(f"c{c}", [REFUSAL if model == "b" and c < 8 else summary(luck)] * 3) for c in range(20)],
+            model=model,
+        )
+        for n, model in enumerate("aaaaaaaababaaba")
+    ]
+    stories = report(runs).stories
+    assert [(says(each.title, "refuse", "on b"), each.gated) for each in stories] == [(True, True)]
 
 
 def test_a_change_counts_against_a_baseline(tmp_path, report):

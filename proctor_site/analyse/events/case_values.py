@@ -13,7 +13,7 @@ from proctor_site.model import addresses
 from proctor_site.model.events import EventCase
 from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Ratio
-from proctor_site.model.runs import Attempt
+from proctor_site.model.runs import Attempt, Case
 from proctor_site.model.watched import WatchedFigure
 
 Value = TypeVar("Value")
@@ -116,11 +116,23 @@ def _paired(
     found: dict[tuple[str, str], tuple[list[Value], list[Value]]] = {}
     for side, runs in enumerate(sides):
         for run in runs:
-            value_of, once = value_in(run), copies_once and is_fixed(run.run.sampling)
+            value_of, once = value_in(run), copies_once and _has_copies(run, sides[1 - side][-1])
             for key, case in run.cases.items():
                 values = [value for each in case.attempts if (value := value_of(each)) is not None]
                 found.setdefault((key, case.input), ([], []))[side].extend(dict.fromkeys(values) if once else values)
     return {each: both for each, both in found.items() if all(both)}
+
+
+def _has_copies(run: RunReport, other: RunReport) -> bool:
+    """Whether its attempts repeat one another. Unrecorded, that shows as one answer a case, which `other` seldom gave."""
+    texts = [(_texts(case), _texts(other.cases.get(key))) for key, case in run.cases.items()]
+    return is_fixed(run.run.sampling) or sum(len(own) == 1 and own != theirs for own, theirs in texts) > 0.9 * len(
+        texts
+    )
+
+
+def _texts(case: Case | None) -> set[object]:
+    return {each.form or each.output for each in case.attempts if each.answered} if case else set()
 
 
 def _table(before: Sequence[float], after: Sequence[float], sign: int, halfway: float | None) -> Table:

@@ -46,12 +46,14 @@ def settled(
 
 
 def _is_recent(event: Event, newest: datetime | None) -> bool:
-    """Counted from the run that confirmed it, or while it is suspected from the series' latest."""
+    """Counted from the run that confirmed it or last saw it go on, or while it is suspected from the series' latest."""
     start = event.confirmed_at or event.latest
     if not (newest and start.when and event.latest.when):
         return True
     newest, is_watched = max(newest, event.latest.when), newest - event.latest.when <= STALE_AFTER
-    return newest - start.when <= RECENT or (is_watched and start in event.timeline[-_RECENT_RUNS:])
+    return newest - (event.went_on_until or start.when) <= RECENT or (
+        is_watched and start in event.timeline[-_RECENT_RUNS:]
+    )
 
 
 def _accepted(case: EventCase, event: Event, gate: GateConfig) -> EventCase:

@@ -9,6 +9,7 @@ from typing import Any
 from proctor_site.analyse.events.case_values import case_levels, moved_cases, new_language, p_value, totals
 from proctor_site.analyse.events.levels import Change, Levels, find_changes
 from proctor_site.analyse.events.timelines import Budget, Timeline
+from proctor_site.analyse.runs.measures import as_recovery
 from proctor_site.analyse.runs.setups import setup_differences
 from proctor_site.analyse.runs.watched import matters
 from proctor_site.model.events import Event
@@ -36,7 +37,7 @@ def figure_events(timeline: Timeline, figure: WatchedFigure, budget: Budget) -> 
             before, after = _latest_sides(runs, change)
             goes_back = last and last.undone and abs(change.fit.size + last.fit.size) < abs(last.fit.size) / 2
             yield timeline.event(
-                kind,
+                as_recovery(kind) if goes_back and kind.measure and not kind.worse else kind,
                 steps[change.at],
                 steps[change.at - 1],
                 confirmed_at and steps[confirmed_at],
@@ -46,7 +47,7 @@ def figure_events(timeline: Timeline, figure: WatchedFigure, budget: Budget) -> 
                 open=not change.undone,
                 cases=tuple(moved_cases(figure, (before, after), change.rose, not change.undone)),
                 subject=new_language(after if change.rose else before) if figure.name == "language" else figure.subject,
-                is_recovery=bool(goes_back),
+                went_on_until=runs[change.went_on_at].when if change.went_on_at else None,
                 **amounts,
             )
 

@@ -107,10 +107,8 @@ def _to_report(timeline: Timeline, events: Iterable[Event]) -> Iterator[Event]:
         if (event.confirmed_at if began_before or event.gradual else event.since) not in timeline.own:
             continue
         # No good news from a run that may be the oldest or another phone's, or whose version only visits.
-        doubtful = (
-            track.misdated or event.since in timeline.visits or (track.series.hidden and event.since is event.latest)
-        )
-        if event.event_type.worse is False and doubtful:
+        doubtful = track.misdated or (track.series.hidden and event.since is event.latest)
+        if (event.event_type.worse is False and doubtful) or (not event.worse and event.since in timeline.visits):
             continue
         if predecessor and predecessor.living and event.since in firsts:
             # The two are alternatives, and the tables compare them. Only a clear loss is news.

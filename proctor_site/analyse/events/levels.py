@@ -59,6 +59,7 @@ class Change:
     """The figure left the level of the runs `before` at position `at`, which was `first_at` when it was confirmed.
 
     It lasted until `end`, where another change began or it was `undone`. A suspected change has no `confirmed_at`.
+    A slope was last seen to go on at `went_on_at`.
     """
 
     before: list[int]
@@ -68,6 +69,7 @@ class Change:
     first_at: int
     end: int | None = None
     undone: bool = False
+    went_on_at: int | None = None
 
     @property
     def gradual(self) -> bool:
@@ -94,7 +96,7 @@ def find_changes(levels: Levels) -> list[Change]:
             _see_whether_gradual(levels, last, now)
         if change := _new_change(levels, stretch[-_LONGEST_FIT:]):
             if last and last.gradual and last.rose is change.rose and not _is_sudden(levels, last, change):
-                stretch = stretch[-levels.runs_to_hold :]
+                stretch, last.went_on_at = stretch[-levels.runs_to_hold :], now
                 continue
             if last and change.confirmed_at is not None:
                 last.end = change.at

@@ -108,9 +108,9 @@ def _weight(phrase: Words) -> int:
 
 
 def _text(attempt: Attempt) -> str | None:
-    """The keys of JSON are no phrase, and a code fence is a format."""
+    """A blank and the keys of JSON are no phrase, and a code fence is a format."""
     shape = answer_shape(attempt)
-    if attempt.output is None or not shape or shape[1]:
+    if not (attempt.output and shape) or shape[1]:
         return None
     return strip_fences(attempt.output) if shape[0] else attempt.output
 

@@ -20,15 +20,11 @@ def stories(events: Iterable[Event]) -> dict[Event, list[Event]]:
     return found
 
 
-def _order(event: Event) -> tuple[bool, bool, bool, float]:
+def _order(event: Event) -> tuple[float, ...]:
     # That answers are now sentences says less than any measure of them.
     is_vague = event.reshaped is not None and event.reshaped[0] == "prose"
-    return (
-        not event.open,
-        not event.confirmed,
-        event.kind not in ("broke", "fixed"),
-        event.event_type.precedence + 1.9 * is_vague,
-    )
+    is_verdict = event.kind in ("broke", "fixed")
+    return not event.open, not event.confirmed, not is_verdict, is_vague, event.event_type.precedence
 
 
 def _is_part_of(event: Event, lead: Event, leads: Sequence[Event]) -> bool:

@@ -11,7 +11,14 @@ from proctor_site.analyse.events.timelines import is_fixed
 from proctor_site.analyse.events.updates import is_accepted
 from proctor_site.analyse.explain.acceptance import event_entry
 from proctor_site.analyse.explain.in_common import NEW_SHAPES, by_error, in_common
-from proctor_site.analyse.explain.measures import layout_clause, measure_amounts, measure_clause, measure_name
+from proctor_site.analyse.explain.measures import (
+    has_fallen,
+    is_past,
+    layout_clause,
+    measure_amounts,
+    measure_clause,
+    measure_name,
+)
 from proctor_site.analyse.explain.outcomes import what_followed
 from proctor_site.analyse.explain.phrases import Part, capitalized, describe_update, listed, out_of, say, summed
 from proctor_site.analyse.explain.slices import in_events
@@ -74,7 +81,7 @@ def change_statement(
         in_full=say(in_full, remedy and f" Not confirmed: {remedy}.", afterwards),
         gated=bool(accept),
         kind="accepted" if is_accepted(first) else first.kind if first.confirmed else "suspected",
-        tone=first.tone,
+        tone="warning" if accept and first.tone == "good" else first.tone,
         suite=first.suite,
         events=tuple(events),
         accept=tuple(map(event_entry, accept)),
@@ -128,7 +135,8 @@ def _title(events: Sequence[Event], related: list[list[Event]], scope: Scope) ->
 def _also(related: Sequence[Sequence[Event]], accept: Sequence[str]) -> Sentence:
     clauses: list[Part] = []
     for same in related:
-        if same[0].measure and same[0].confirmed:
+        # Words vanish whenever answers get shorter or give way to others.
+        if same[0].measure and same[0].confirmed and not (same[0].measure == "phrase" and has_fallen(same[0])):
             clauses.append(measure_clause(same))
         # The length has told of sentences already, but what fails the gate must be named.
         elif (shape := same[0].reshaped) and (shape[0] != "prose" or same[0].id in accept):
@@ -139,8 +147,9 @@ def _also(related: Sequence[Sequence[Event]], accept: Sequence[str]) -> Sentence
 def _what_happened(events: Sequence[Event], where: Sentence, one: bool) -> Sentence:
     first = events[0]
     if first.kind == "unanswered" and not first.figure:
-        verb = "no longer answered" if first.confirmed else "not answered"
-        return say(f"{wording.count(len(_cases(events)), 'case is', 'cases are')} {verb} on ", where)
+        number, is_lasting = len(_cases(events)), first.confirmed and not is_past(first)
+        verb = f"{'is' if number == 1 else 'are'} no longer answered" if is_lasting else "went unanswered"
+        return say(f"{wording.count(number, 'case')} {verb} on ", where)
     if first.gradual and not first.figure:
         levels = " to ".join(wording.percent(each.value) for each in summed(events))
         verb = "fell" if first.event_type.worse else "rose"

@@ -8,6 +8,7 @@ from proctor_site.analyse.explain.phrases import cited, out_of, quoted, say, sum
 from proctor_site.model.events import Event
 from proctor_site.model.sentences import Sentence
 
+_PAST = {"are now": "were", "now have": "had", "now refuse": "refused", "now repeat": "repeated", "now open": "opened"}
 _LAYOUT = {"markdown": ("lost their Markdown", "gained Markdown"), "list": ("lost their lists", "gained lists")}
 
 
@@ -25,9 +26,24 @@ def measure_clause(events: Sequence[Event]) -> Sentence:
     before, after = summed(events)
     if new > old:
         share = f"{out_of(after)} answer{'s' * (after.denominator != 1)} "
-        return say(share, _filled(first), f" ({out_of(before)} {'at first' if first.gradual else 'before'})")
+        words = first.event_type.title
+        past = next((words.replace(*pair) for pair in _PAST.items() if pair[0] in words), words)
+        return say(
+            share,
+            _filled(first, past if is_past(first) else words),
+            f" ({out_of(before)} {'at first' if first.gradual else 'before'})",
+        )
     verb = _filled(first, first.event_type.title.replace("now ", ""))
     return say(f"{slowly}fewer answers ", verb, f" ({out_of(after)}, from {out_of(before)})")
+
+
+def is_past(event: Event) -> bool:
+    return not event.open and event.accepted is None
+
+
+def has_fallen(event: Event) -> bool:
+    old, new = _means([event])
+    return new < old
 
 
 def layout_clause(events: Sequence[Event]) -> str:

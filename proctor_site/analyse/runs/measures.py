@@ -92,6 +92,11 @@ def _event_type(name: str, sign: int, words: str, place: float) -> EventType:
     return replace(different, precedence=2 + place, worse=True, lasts=True, fail_on=gates, note="answers got worse")
 
 
+def as_recovery(event_type: EventType) -> EventType:
+    """A return to an earlier level is good news, and fails no gate."""
+    return replace(event_type, precedence=7 + event_type.precedence % 1, worse=False, fail_on=(), note=None)
+
+
 def _in_units(figure: WatchedFigure, first_mean: float) -> WatchedFigure:
     """A change of about a tenth matters."""
     unit = 2 * abs(first_mean) or 1
