@@ -8,7 +8,8 @@ from importlib.util import find_spec
 CAN_TELL_LANGUAGES = find_spec("pycld2") is not None
 
 _ENOUGH, _LEAST_BYTES = 400, 20
-_CODE = re.compile(r"```.*?(?:```|\Z)|\A\s*+[{\[]\s*+[\"{\[].*", re.DOTALL)
+_CODE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+_JSON = re.compile(r'\s*+[{\[]\s*+["{\[]')
 _NOT_LETTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\ufdd0-\ufdef\ufff0-\U0010ffff]")
 
 
@@ -16,7 +17,7 @@ _NOT_LETTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\ufdd0-\ufdef\ufff0-\U0010ffff]")
 def language_of(text: str) -> str | None:
     """Returns its name in English, or None for a label, code, JSON, or whatever else leaves doubt."""
     prose = _NOT_LETTERS.sub(" ", _CODE.sub(" ", text[: 5 * _ENOUGH])[:_ENOUGH]).encode()
-    if not CAN_TELL_LANGUAGES or len(prose.strip()) < _LEAST_BYTES:
+    if not CAN_TELL_LANGUAGES or len(prose.strip()) < _LEAST_BYTES or _JSON.match(text):
         return None
     import pycld2
 

@@ -1,6 +1,6 @@
 """The events of a watched figure, such as runs that got slower or answers that got shorter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from math import asin, exp, log, sqrt
 from statistics import median
@@ -26,7 +26,7 @@ _CASE_RUNS = 10
 def figure_events(timeline: Timeline, figure: WatchedFigure, budget: Budget) -> Iterator[Event]:
     values = ((step, figure.value(run)) for step, run in enumerate(timeline.runs) if _tells_of(run, figure))
     found = {step: value for step, value in values if value is not None}
-    if len(set(found.values())) < 2:
+    if _is_flat(figure, found.values()):
         return
     steps, runs = list(found), [timeline.runs[step] for step in found]
     levels = _levels(figure, runs, list(found.values()), budget)
@@ -50,6 +50,14 @@ def figure_events(timeline: Timeline, figure: WatchedFigure, budget: Budget) -> 
                 went_on_until=runs[change.went_on_at].when if change.went_on_at else None,
                 **amounts,
             )
+
+
+def _is_flat(figure: WatchedFigure, values: Iterable[float | Ratio]) -> bool:
+    """A quick look, since reading a measure case by case takes a while."""
+    if figure.scale != "cases":
+        return len(set(values)) < 2
+    means = [figure.rescaled(each) for each in values if not isinstance(each, Ratio)]
+    return not means or max(means) - min(means) < figure.least_step / 2
 
 
 def _tells_of(run: RunReport, figure: WatchedFigure) -> bool:
