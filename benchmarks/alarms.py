@@ -99,9 +99,9 @@ SCENARIOS = (
     Scenario("One run each side, one breaks: suspected", _change([1], 1, 1, 0, _BASE), 0.99, _noticed),
     Scenario("Latency × 1.5 at an update: the third run", _SLOWED, 0.9, _slower, "slower"),
     Scenario("Latency unchanged", _quiet([*_EARLY, *_LATER], _BASE), 0.02, None, "slower"),
-    Scenario("Open answers, nothing changes, 2 to 7 runs", _quiet(_EARLY, _OPEN), 0.01, None, "worse-answers"),
-    Scenario("Open answers, nothing changes, 8 to 30 runs", _quiet(_LATER, _OPEN), 0.01, None, "worse-answers", 2),
-    Scenario("Open answers, the same for any measure", _quiet([3, *_LATER], _OPEN), 0.02, None, "changed-answers", 2),
+    Scenario("Open answers, nothing changes, 2 to 7 runs", _quiet(_EARLY, _OPEN), 0.01, None, "worse-answers", 2),
+    Scenario("Open answers, nothing changes, 8 to 30 runs", _quiet(_LATER, _OPEN), 0.01, None, "worse-answers", 4),
+    Scenario("Open answers, the same for any measure", _quiet([3, *_LATER], _OPEN), 0.02, None, "changed-answers", 5),
     *(
         Scenario(
             f"Open answers, 8 of 20 cases {what} at an update: the first run",
@@ -109,6 +109,7 @@ SCENARIOS = (
             0.9,
             partial(_measure, name),
             "worse-answers",
+            2,
         )
         for name, what in _DEFECTS.items()
     ),
@@ -118,6 +119,7 @@ SCENARIOS = (
         None,
         partial(_measure, "length"),
         "changed-answers",
+        5,
     ),
 )
 
@@ -151,7 +153,7 @@ def main() -> None:
             counts = Counter(word for words in pool.map(partial(trial, each), some, chunksize=25) for word in words)
             shares = [f"{counts[word] / len(some):.1%}" for word in ("counts", "told", *beside)]
             target = "" if each.target is None else f"{'≥' if each.found else '≤'} {each.target:.0%}"
-            result = f"{'found' if each.found else 'red'} in {shares[0]}"
+            result = f"{'found' if each.found else 'red'} in {shares[0]}" + f" of {len(some)}" * (each.weight > 1)
             print(f"| {each.name} | {result} | {target} | {' | '.join(shares[1:])} |", flush=True)
         print(f"\n| History | Result | Target | Of |\n{'|---' * 4}|")
         for replay in REPLAYS:

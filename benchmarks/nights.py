@@ -160,9 +160,9 @@ REPLAYS: Sequence[Replay] = (
     Replay(
         "Open answers, with shared wobble and a bad night each month",
         OpenHistory(90, updates=(30, 60), wobble=0.7, bad_nights=1 / 30),
-        partial(_red, gate="worse-answers", every=5),
+        partial(_red, gate="worse-answers", every=10),
         0.01,
-        10,
+        30,
         red=True,
     ),
 )
