@@ -10,7 +10,8 @@ from proctor_site.analyse.events.updates import importance
 from proctor_site.analyse.evidence import Evidence, weigh
 from proctor_site.analyse.explain.advice import advice
 from proctor_site.analyse.explain.comparisons import explain_comparison
-from proctor_site.analyse.explain.events import Scope, scope_of, with_words
+from proctor_site.analyse.explain.event_places import Scope, scope_of
+from proctor_site.analyse.explain.events import with_words
 from proctor_site.analyse.explain.findings import by_importance, suite_findings
 from proctor_site.analyse.explain.gate import explain_gate
 from proctor_site.analyse.explain.limits import limits

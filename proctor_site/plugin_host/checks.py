@@ -44,7 +44,7 @@ def without_replaced_gates(config: Config, checks: Checks) -> Config:
 def with_replaced_gates(report: Report, config: Config) -> Report:
     """Returns the report with the whole of `fail_on` again, for the checks and the reader."""
     gate, fail_on = report.gate, config.gate.fail_on
-    return replace(report, gate=replace(gate, fail_on=fail_on, could_fail=gate.could_fail or bool(fail_on)))
+    return replace(report, gate=replace(gate, fail_on=fail_on, could_fail=gate.could_fail or fail_on != gate.fail_on))
 
 
 def run_checks(checks: Checks, report: Report) -> list[CheckResult]:

@@ -384,3 +384,40 @@ def test_a_measure_that_breaks_fails_the_gate(report):
 )
 def test_brackets_alone_are_not_json(output, is_json):
     assert answer_form(Attempt.graded(output, ())).structured is is_json
+
+
+def test_a_watched_suite_is_not_green_under_a_gate_that_needs_verdicts(report):
+    gate = report(history(str, nights=2), fail_on=["confirmed-regression", "not-graded"]).gate
+    assert (gate.passed, gate.tone) == (True, "warning")
+
+
+def test_another_tools_measure_is_watched_and_is_only_different(tmp_path):
+    plugin = """
+from datetime import UTC, datetime
+from proctor_site import Attempt, Case, Environment, Run, Status, hookimpl
+
+def scored(f1):
+    return Attempt("a", Status.NOT_GRADED, measures=(("f1", f1),))
+
+def read(file):
+    if not file.path.name.endswith(".f1"):
+        return None
+    return [
+        Run(
+            suite="suite", prompt_version="v1", environment=Environment(os=f"OS {day // 4}", backend="b"),
+            started_at=datetime(2026, 1, day, tzinfo=UTC),
+            cases=tuple(Case.of(f"c{n}", "q", None, [scored(0.5 if day > 3 else 0.9)]) for n in range(12)),
+        )
+        for day in range(1, 5)
+    ]
+
+@hookimpl
+def proctor_readers():
+    return {"f1": lambda: read}
+"""
+    files = {"p.py": plugin, "proctor-results/all.f1": "scores"}
+    site = build_site(tmp_path, config='plugins = ["p.py"]', files=files, fail_on=GATE)
+    assert [(each["measure"], each["values"], each["worse"]) for each in site.json["events"]] == [
+        ("f1", pytest.approx([0.9, 0.5]), False)
+    ]
+    assert site.report.gate.passed

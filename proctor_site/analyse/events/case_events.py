@@ -1,11 +1,9 @@
-"""Cases that broke, were fixed, took another format, or are no longer answered."""
+"""Cases that broke, were fixed, or took another format."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from math import log
-
-from msgspec.structs import replace
 
 from proctor_site.analyse.events.case_states import CONFIRMED, hazard
 from proctor_site.analyse.events.chances import Counts
@@ -18,7 +16,7 @@ from proctor_site.analyse.events.results import Results, results_of, share, tota
 from proctor_site.analyse.events.shifts import find_shifts
 from proctor_site.analyse.events.slides import Slide, cases_that_slid, sides, slides
 from proctor_site.analyse.events.timelines import Budget, Timeline
-from proctor_site.analyse.runs.watched import BROKE, FIXED, FORMAT, STOPPED
+from proctor_site.analyse.runs.watched import BROKE, FIXED, FORMAT
 from proctor_site.model import addresses
 from proctor_site.model.answer_forms import answer_shape
 from proctor_site.model.events import Event, EventCase, Shape
@@ -38,7 +36,7 @@ def verdict_events(reading: Reading) -> Iterator[Event]:
     for slide in gradual:
         yield _gradual_event(reading, slide)
     for shift in _with_recoveries([each for each in reading.shifts if each not in absorbed], reading.shifts):
-        yield _event(reading, FIXED if shift.rose else BROKE, shift, _passed)
+        yield shift_event(reading, FIXED if shift.rose else BROKE, shift, _passed)
 
 
 def format_events(timeline: Timeline, budgets: tuple[Budget, Budget]) -> Iterator[Event]:
@@ -51,41 +49,8 @@ def format_events(timeline: Timeline, budgets: tuple[Budget, Budget]) -> Iterato
             shifts = _with_recoveries([each for each in reading.shifts if each.confirmed_at], reading.shifts)
             # An answer that stopped being JSON has usually become prose, and that is one change.
             for shift in (each for each in shifts if shape != "prose" or each.step not in told):
-                yield _event(reading, FORMAT, shift, partial(_has_shape, index), (shape, shift.rose))
+                yield shift_event(reading, FORMAT, shift, partial(_has_shape, index), (shape, shift.rose))
             told |= {each.step for each in shifts if shape == "structured"}
-
-
-def unanswered_events(timeline: Timeline, budgets: tuple[Budget, Budget]) -> Iterator[Event]:
-    """The same analysis, with "answered" in the place of "passed". A run with no answer at all is left out."""
-    troubled = [run for run in timeline.runs if run.figures.unanswered and run.figures.requests.numerator]
-    keys = {key for run in troubled for key, case in run.cases.items() if case.attempts and not _answered(case)[0]}
-    silent = {id(case) for run in timeline.runs if not run.figures.requests.numerator for case in run.cases.values()}
-    results = results_of(
-        timeline, filter(keys.__contains__, timeline.spans), lambda c: (0, 0) if id(c) in silent else _answered(c)
-    )
-    reading = find_shifts(timeline, results, budgets, {}) if results else None
-    for shift in reading.shifts if reading else ():
-        known = [move.state.results.position((shift.confirmed_at or len(timeline.runs)) + 1) for move in shift.moves]
-        # Requests that fail now and then are told by their share of the whole run.
-        moves = [
-            m
-            for m, end in zip(shift.moves, known, strict=True)
-            if not m.state.results.between(m.at, max(end, m.at + 1))[0]
-        ]
-        if reading and moves and not shift.rose:
-            event = _event(
-                reading, STOPPED, Shift(shift.step, False, shift.confirmed_at, moves), lambda each: each.answered
-            )
-            cases = tuple(replace(case, before=_rest(case.before), after=_rest(case.after)) for case in event.cases)
-            yield replace(event, cases=cases, before=_rest(event.before), after=_rest(event.after))
-
-
-def _answered(case: Case) -> Counts:
-    return sum(each.answered for each in case.attempts), len(case.attempts)
-
-
-def _rest(ratio: Ratio | None) -> Ratio:
-    return Ratio(ratio.denominator - ratio.numerator, ratio.denominator) if ratio else Ratio(0, 0)
 
 
 def flaky_steps(reading: Reading) -> Iterator[tuple[int, str]]:
@@ -138,7 +103,7 @@ def _with_recoveries(shifts: Sequence[Shift], everything: Sequence[Shift]) -> li
     return [*(each for each in shifts if not (each.rose and each.confirmed_at)), *joined]
 
 
-def _event(
+def shift_event(
     reading: Reading, event_type: EventType, shift: Shift, counted: Counted, shape: tuple[Shape, bool] | None = None
 ) -> Event:
     timeline, order = reading.timeline, {state: index for index, state in enumerate(reading.states)}

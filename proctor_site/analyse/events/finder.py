@@ -8,7 +8,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from proctor_site.analyse.events.case_events import flaky_steps, format_events, unanswered_events, verdict_events
+from proctor_site.analyse.events.case_events import flaky_steps, format_events, verdict_events
 from proctor_site.analyse.events.closing import settled
 from proctor_site.analyse.events.figure_events import figure_events
 from proctor_site.analyse.events.new_prompts import proven_falls
@@ -18,6 +18,7 @@ from proctor_site.analyse.events.results import verdict_results
 from proctor_site.analyse.events.shifts import find_shifts
 from proctor_site.analyse.events.timelines import Budget, Timeline, timelines
 from proctor_site.analyse.events.tracks import Track
+from proctor_site.analyse.events.unanswered import with_stopped_cases
 from proctor_site.analyse.runs.measures import measure_figures
 from proctor_site.analyse.runs.watched import FIGURES
 from proctor_site.config.schema import Config
@@ -75,27 +76,8 @@ def _other_events(timeline: Timeline, budgets: tuple[Budget, Budget], unwatched:
         return
     measures = (each for each in measure_figures(timeline.runs) if each.name not in unwatched)
     events = [event for figure in (*FIGURES, *measures) for event in figure_events(timeline, figure, budgets[1])]
-    yield from _with_stopped_cases(events, list(unanswered_events(timeline, budgets)))
+    yield from with_stopped_cases(events, timeline, budgets)
     yield from () if "phrase" in unwatched else phrase_events(timeline, budgets[1])
-
-
-def _with_stopped_cases(events: Iterable[Event], stopped: list[Event]) -> Iterator[Event]:
-    """Cases that get no answer raise the share of failed requests too, which is the same change."""
-    for event in events:
-        same = next((each for each in stopped if each.id == event.id), None)
-        if not same:
-            yield event
-        elif event.confirmed > same.confirmed or len(same.cases) * 2 < len(event.cases):
-            stopped.remove(same)
-            yield event
-        else:
-            first = min(
-                (each.confirmed_at for each in (event, same) if each.confirmed_at),
-                key=same.timeline.index,
-                default=None,
-            )
-            stopped[stopped.index(same)] = replace(same, confirmed_at=first)
-    yield from stopped
 
 
 def _to_report(timeline: Timeline, events: Iterable[Event]) -> Iterator[Event]:

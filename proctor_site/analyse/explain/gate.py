@@ -6,7 +6,7 @@ from datetime import datetime
 from proctor_site.analyse import gate
 from proctor_site.analyse.evidence import Evidence
 from proctor_site.analyse.explain import headline
-from proctor_site.analyse.explain.events import scope_of
+from proctor_site.analyse.explain.event_places import scope_of
 from proctor_site.analyse.explain.news import changes
 from proctor_site.analyse.explain.phrases import say
 from proctor_site.analyse.explain.reasons import missing_reason, plugin_reasons, run_reasons, unjudged_reason
@@ -15,6 +15,8 @@ from proctor_site.model.inputs import Inputs
 from proctor_site.model.report import Failure, Gate
 from proctor_site.model.statements import Section, Statement
 from proctor_site.model.suites import SuiteReport
+
+_NEED_VERDICTS = ("confirmed-regression", "suspected-regression", "regression", "firm-regression", "not-graded")
 
 
 def explain_gate(
@@ -66,7 +68,11 @@ def explain_gate(
         *(missing_reason(index, config) for index in missing),
         *([unjudged_reason()] if unjudged else []),
     )
-    could_fail = bool(config.fail_on) or any(run.gated and run.verdict.passed is not None for run in runs)
+    gated = [run for run in runs if run.gated]
+    idle = _NEED_VERDICTS if gated and all(run.watch_only for run in gated) else ()
+    could_fail = any(each not in idle for each in config.fail_on) or any(
+        run.verdict.passed is not None for run in gated
+    )
     return Gate(
         statements=statements,
         fail_on=config.fail_on,

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from proctor_site import wording
 from proctor_site.analyse.evidence import Evidence
-from proctor_site.analyse.explain.events import cause_in_brief, is_odd_night
+from proctor_site.analyse.explain.event_titles import is_odd_night
+from proctor_site.analyse.explain.events import cause_in_brief
 from proctor_site.analyse.explain.phrases import out_of, run_in_full
 from proctor_site.config.schema import GateConfig
 from proctor_site.model.figures import RunReport

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from proctor_site import wording
+from proctor_site.analyse.events.updates import is_accepted
 from proctor_site.analyse.explain.phrases import cited, listed, quoted, say
 from proctor_site.analyse.runs.measures import LONGEST_LABEL, WORDS
 from proctor_site.model.answer_forms import answer_form
@@ -28,7 +29,8 @@ Trait = tuple[str, Sentence]
 
 def in_common(events: Sequence[Event]) -> Trait:
     """Returns a sentence to follow another, about what most of the answers share. It is empty if they share nothing."""
-    cases = {case.page: case for event in events if event.kind == "broke" for case in event.cases}
+    breaks = (each for each in events if each.kind == "broke" and not each.gradual and (each.open or is_accepted(each)))
+    cases = {case.page: case for event in breaks for case in event.cases}
     pairs = [(case.examples, case.now.expected) for case in cases.values() if case.examples]
     counts = Counter(trait for (old, new), expected in pairs for trait in _traits(old.attempt, new.attempt, expected))
     for (name, words), number in counts.most_common(1):

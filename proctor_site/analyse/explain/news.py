@@ -6,7 +6,8 @@ from proctor_site import wording
 from proctor_site.analyse.events.closing import RECENT
 from proctor_site.analyse.events.updates import by_update
 from proctor_site.analyse.evidence import Evidence
-from proctor_site.analyse.explain.events import Scope, change_statement
+from proctor_site.analyse.explain.event_places import Scope
+from proctor_site.analyse.explain.events import change_statement
 from proctor_site.analyse.explain.phrases import case_links, describe_update, listed, run_in_full, run_link, say
 from proctor_site.analyse.runs.statistics import SIGNIFICANT
 from proctor_site.model.comparisons import Comparison, Series

@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 
 from proctor_site import wording
 from proctor_site.analyse.explain.acceptance import as_toml, case_entries
-from proctor_site.analyse.explain.events import Scope
+from proctor_site.analyse.explain.event_places import Scope
 from proctor_site.analyse.explain.news import changes
 from proctor_site.analyse.explain.phrases import Part, case_links, listed, out_of, quoted, run_in_full, say, suite_link
 from proctor_site.config.schema import GateConfig
