@@ -26,6 +26,7 @@ def failures(evidence: Evidence, config: GateConfig) -> Iterator[Failure]:
     regressions = grouped(gated_regressions(evidence, config), lambda regression: regression.run.id)
     for event in evidence.events:
         yield from _about_event(event, config)
+    yield from _too_few_reviews(gated, evidence.runs, config.min_reviewed or 0)
     for run in gated:
         if run.verdict.passed is False:
             yield Failure("condition", run)
@@ -38,6 +39,14 @@ def failures(evidence: Evidence, config: GateConfig) -> Iterator[Failure]:
             if keys := tuple(key for key in found.keys if not acceptance_of(config, run, holder, key)):
                 yield replace(found, keys=keys)
         yield from _idle_graders(run)
+
+
+def _too_few_reviews(gated: Sequence[RunReport], runs: Sequence[RunReport], least: float) -> Iterator[Failure]:
+    """Only suites that are reviewed need reviews. Until one is, they all do."""
+    suites = {run.run.suite for run in runs if run.verdict.needs_reviews or run.figures.reviewed.numerator}
+    for run in (run for run in gated if run.run.suite in suites or not suites):
+        if (share := run.verdict.figures.reviewed.value) is not None and share < least:
+            yield Failure("min_reviewed", run)
 
 
 def gated_regressions(evidence: Evidence, config: GateConfig) -> list[Regression]:
@@ -93,7 +102,7 @@ def _about_event(event: Event, config: GateConfig) -> Iterator[Failure]:
         return
     suspected = event.kind == "broke" and "suspected-regression" in config.fail_on
     is_named = any(each in config.fail_on for each in event.event_type.fail_on)
-    if suspected or (event.confirmed and is_named and not (event.measure and event.is_recovery and not event.worse)):
+    if suspected or (event.confirmed and is_named):
         cases = [case for case in event.cases if case.open and event.kind == "broke"]
         for run, same in (grouped(cases, lambda case: case.latest) or {event.latest: []}).items():
             # A night that did not grade a case leaves it with an earlier run, and the newest still answers for it.

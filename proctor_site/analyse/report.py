@@ -10,13 +10,15 @@ from proctor_site.analyse.events.updates import importance
 from proctor_site.analyse.evidence import Evidence, weigh
 from proctor_site.analyse.explain.advice import advice
 from proctor_site.analyse.explain.comparisons import explain_comparison
-from proctor_site.analyse.explain.events import Scope, scope_of, with_words
+from proctor_site.analyse.explain.event_places import Scope, scope_of
+from proctor_site.analyse.explain.events import with_words
 from proctor_site.analyse.explain.findings import by_importance, suite_findings
 from proctor_site.analyse.explain.gate import explain_gate
 from proctor_site.analyse.explain.limits import limits
 from proctor_site.analyse.explain.news import other_changes
 from proctor_site.analyse.explain.phrases import run_in_full
 from proctor_site.analyse.explain.run_notes import run_notes
+from proctor_site.analyse.explain.slices import weak_slices
 from proctor_site.analyse.explain.suites import explain_suite
 from proctor_site.analyse.explain.verdicts import explain_verdict
 from proctor_site.analyse.explain.warnings import warnings
@@ -61,7 +63,7 @@ def analyse(
         suite = explain_suite(suite, config.suite(name), flaky)
         comparisons = list(map(explain_comparison, pairing.side_by_side(suite, flaky)))
         notes = {run.id: tuple(run_notes(run, noted, evidence.leading.get(run.id))) for run in suite.runs}
-        statements = (*suite_findings(suite, comparisons), *advice(suite))
+        statements = (*weak_slices(suite), *suite_findings(suite, comparisons), *advice(suite))
         suites.append(replace(suite, statements=statements, notes=notes))
         side_by_side += comparisons
 

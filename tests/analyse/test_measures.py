@@ -139,7 +139,33 @@ def test_refusals_stay_red_under_one_id_until_they_end(report):
     runs = history(lambda text: REFUSAL, nights=33, until=30, cases=10)
     first, later, over = (report(runs[:count], fail_on=["changed-answers"]) for count in (8, 30, 33))
     assert first.gate.accept_line == later.gate.accept_line != ""
-    assert over.gate.passed
+    assert over.gate.tone == "good"
+    assert says(over.stories[0].title, "Fewer answers refuse")
+    assert says(next(each for each in over.events if each.worse).sentence, "answers refused")
+
+
+def test_answers_that_keep_getting_shorter_stay_on_the_overview(report):
+    luck = Random(3)
+    sizes = [9 - max(0, number - 10) * 0.14 for number in range(55)]
+    cases = (
+        [ungraded(f"c{n}", summary(luck, max(1, round(luck.gauss(size, 1))))) for n in range(20)] for size in sizes
+    )
+    built = report([night(number, each) for number, each in enumerate(cases)])
+    assert any(says(each.title, "gradually got", "shorter") for each in built.stories)
+
+
+def test_in_a_staged_rollout_refusals_are_the_new_models_alone(report):
+    luck = Random(4)
+    runs = [
+        night(
+            n,
+            [ungraded(f"c{c}", [REFUSAL if model == "b" and c < 8 else summary(luck)] * 3) for c in range(20)],
+            model=model,
+        )
+        for n, model in enumerate("aaaaaaaababaaba")
+    ]
+    stories = report(runs).stories
+    assert [(says(each.title, "refuse", "on b"), each.gated) for each in stories] == [(True, True)]
 
 
 def test_a_change_counts_against_a_baseline(tmp_path, report):
@@ -358,3 +384,40 @@ def test_a_measure_that_breaks_fails_the_gate(report):
 )
 def test_brackets_alone_are_not_json(output, is_json):
     assert answer_form(Attempt.graded(output, ())).structured is is_json
+
+
+def test_a_watched_suite_is_not_green_under_a_gate_that_needs_verdicts(report):
+    gate = report(history(str, nights=2), fail_on=["confirmed-regression", "not-graded"]).gate
+    assert (gate.passed, gate.tone) == (True, "warning")
+
+
+def test_another_tools_measure_is_watched_and_is_only_different(tmp_path):
+    plugin = """
+from datetime import UTC, datetime
+from proctor_site import Attempt, Case, Environment, Run, Status, hookimpl
+
+def scored(f1):
+    return Attempt("a", Status.NOT_GRADED, measures=(("f1", f1),))
+
+def read(file):
+    if not file.path.name.endswith(".f1"):
+        return None
+    return [
+        Run(
+            suite="suite", prompt_version="v1", environment=Environment(os=f"OS {day // 4}", backend="b"),
+            started_at=datetime(2026, 1, day, tzinfo=UTC),
+            cases=tuple(Case.of(f"c{n}", "q", None, [scored(0.5 if day > 3 else 0.9)]) for n in range(12)),
+        )
+        for day in range(1, 5)
+    ]
+
+@hookimpl
+def proctor_readers():
+    return {"f1": lambda: read}
+"""
+    files = {"p.py": plugin, "proctor-results/all.f1": "scores"}
+    site = build_site(tmp_path, config='plugins = ["p.py"]', files=files, fail_on=GATE)
+    assert [(each["measure"], each["values"], each["worse"]) for each in site.json["events"]] == [
+        ("f1", pytest.approx([0.9, 0.5]), False)
+    ]
+    assert site.report.gate.passed

@@ -1,6 +1,6 @@
 """The events of a watched figure, such as runs that got slower or answers that got shorter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from math import asin, exp, log, sqrt
 from statistics import median
@@ -9,6 +9,7 @@ from typing import Any
 from proctor_site.analyse.events.case_values import case_levels, moved_cases, new_language, p_value, totals
 from proctor_site.analyse.events.levels import Change, Levels, find_changes
 from proctor_site.analyse.events.timelines import Budget, Timeline
+from proctor_site.analyse.runs.measures import as_recovery
 from proctor_site.analyse.runs.setups import setup_differences
 from proctor_site.analyse.runs.watched import matters
 from proctor_site.model.events import Event
@@ -25,7 +26,7 @@ _CASE_RUNS = 10
 def figure_events(timeline: Timeline, figure: WatchedFigure, budget: Budget) -> Iterator[Event]:
     values = ((step, figure.value(run)) for step, run in enumerate(timeline.runs) if _tells_of(run, figure))
     found = {step: value for step, value in values if value is not None}
-    if len(set(found.values())) < 2:
+    if _is_flat(figure, found.values()):
         return
     steps, runs = list(found), [timeline.runs[step] for step in found]
     levels = _levels(figure, runs, list(found.values()), budget)
@@ -36,7 +37,7 @@ def figure_events(timeline: Timeline, figure: WatchedFigure, budget: Budget) -> 
             before, after = _latest_sides(runs, change)
             goes_back = last and last.undone and abs(change.fit.size + last.fit.size) < abs(last.fit.size) / 2
             yield timeline.event(
-                kind,
+                as_recovery(kind) if goes_back and kind.measure and not kind.worse else kind,
                 steps[change.at],
                 steps[change.at - 1],
                 confirmed_at and steps[confirmed_at],
@@ -46,9 +47,17 @@ def figure_events(timeline: Timeline, figure: WatchedFigure, budget: Budget) -> 
                 open=not change.undone,
                 cases=tuple(moved_cases(figure, (before, after), change.rose, not change.undone)),
                 subject=new_language(after if change.rose else before) if figure.name == "language" else figure.subject,
-                is_recovery=bool(goes_back),
+                went_on_until=runs[change.went_on_at].when if change.went_on_at else None,
                 **amounts,
             )
+
+
+def _is_flat(figure: WatchedFigure, values: Iterable[float | Ratio]) -> bool:
+    """A quick look, since reading a measure case by case takes a while."""
+    if figure.scale != "cases":
+        return len(set(values)) < 2
+    means = [figure.rescaled(each) for each in values if not isinstance(each, Ratio)]
+    return not means or max(means) - min(means) < figure.least_step / 2
 
 
 def _tells_of(run: RunReport, figure: WatchedFigure) -> bool:
