@@ -45,7 +45,7 @@ def run_of(document: dict[str, Any], file_name: str = "") -> Run:
         sampling=values.sampling_of(task.model_generate_config | log.plan.config),
         started_at=values.instant(task.created, "eval.created"),
         fingerprint=task.task_id,
-        revision=any(each.scores for each in samples) + sum(1 + int(n or 0) for n in _SCORED.findall(file_name)),
+        grading_round=any(each.scores for each in samples) + sum(1 + int(n or 0) for n in _SCORED.findall(file_name)),
         grader_errors=sum(_scorer_broke(each, task) for each in samples),
         caveats=tuple(_caveats(log, samples, planned)),
     )

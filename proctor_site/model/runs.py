@@ -227,8 +227,8 @@ class Run(Struct, frozen=True, kw_only=True):
     the core keeps the id and the suite that the run had without it in `unlabelled`. `worse_when` has each measure
     that the core took, with the sign of a change for the worse, or 0. A reader sets `prompt_assumed` when
     `prompt_version` may be the prompt's own text. Runs whose `arguments` differ get histories of their own. Of two
-    files with the same run, the one with the higher `revision` is used. `grader_errors` counts the answers on which
-    a grader of the tool that wrote the file broke.
+    files with the same run, the one with the higher `grading_round` is used. `grader_errors` counts the answers on
+    which a grader of the tool that wrote the file broke.
     """
 
     suite: str
@@ -260,7 +260,7 @@ class Run(Struct, frozen=True, kw_only=True):
     worse_when: tuple[tuple[str, int], ...] = ()
     prompt_assumed: bool = False
     arguments: tuple[tuple[str, str], ...] = ()
-    revision: int = 0
+    grading_round: int = 0
     grader_errors: int = 0
 
 

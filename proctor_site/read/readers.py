@@ -182,7 +182,7 @@ def _base_name(path: Path) -> str:
 def _one_copy_each(runs: list[Run]) -> tuple[Run, ...]:
     kept: dict[str, Run] = {}
     # The shortest name is the original, beside its "x (1)" and "x copy".
-    for run in sorted(runs, key=lambda run: (-run.revision, len(run.file), run.file)):
+    for run in sorted(runs, key=lambda run: (-run.grading_round, len(run.file), run.file)):
         first = kept.setdefault(run.id, run)
         if first is not run and (first.cases, first.recorded_pass) != (run.cases, run.recorded_pass):
             warning = f"{run.file} holds the same run with other verdicts or timings, and is not shown."

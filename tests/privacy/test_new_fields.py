@@ -22,7 +22,7 @@ def test_each_field_was_decided_on():
     stand_ins |= {"attempts", "correction", "graders", "regrading", "form", "measures", "device_graders", "name"}
     stand_ins |= {"arguments"}
     dropped = {"availability_reason", "metadata", "reason", "output", "note", "reasons", "details", "normalized"}
-    assert others == stand_ins | dropped | {"rationale", "fields", "prompt_assumed", "revision"}
+    assert others == stand_ins | dropped | {"rationale", "fields", "prompt_assumed", "grading_round"}
 
 
 def test_cut_off_and_measures_are_shown_and_a_prompt_named_by_its_text_is_not():
