@@ -64,7 +64,7 @@ def run_pipeline(request: Request, config: Config, output: Path | None, progress
         inputs = measure(inputs, measures, progress)
         inputs = replace(inputs, warnings=(*inputs.warnings, *check_against_runs(config, inputs)))
         progress("Comparing", 0, 0)
-        inputs, public_config = protect(inputs, config)
+        inputs, public_config = protect(replace(inputs, normalizers=tuple(registry.normalizers)), config)
         report = analyse(inputs, without_replaced_gates(public_config, checks), site, datetime.now(UTC), earlier)
         report = with_replaced_gates(report, public_config)
         report = with_checks(report, run_checks(checks, report), public_config.gate)

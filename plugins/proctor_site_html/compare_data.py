@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
 import msgspec
 
-from proctor_site import Case, Report, RunReport, Series, SiteFiles, Status, SuiteReport, setup_of, wording
+from proctor_site import Case, Comparison, Report, RunReport, Series, SiteFiles, Status, SuiteReport, setup_of, wording
 
 _LONGEST_ANSWER, _BUNDLE_BYTES = 600, 100_000
 _FAILED = Status.FAILED
@@ -21,10 +21,10 @@ def write_compare_data(report: Report, site: SiteFiles) -> None:
     by_suite: dict[str, list[RunReport]] = defaultdict(list)
     for run in (run for run in report.runs if run.has_page):
         by_suite[run.run.suite].append(run)
-    built: dict[str, dict[str, str]] = defaultdict(dict)
+    built: dict[str, dict[str, Comparison]] = defaultdict(dict)
     for each in report.comparisons:
         if not (each.base.parts[1:] or each.other.parts[1:]):
-            built[each.other.id][each.base.id] = each.page
+            built[each.other.id][each.base.id] = each
     series = {each.id: each for each in report.series}
     index = []
     for number, suite in enumerate(report.suites):
@@ -83,7 +83,7 @@ def _choice(run: RunReport, series: Series | None) -> str:
 
 
 def _run_scripts(
-    suite: SuiteReport, runs: list[RunReport], built: Mapping[str, Mapping[str, str]]
+    suite: SuiteReport, runs: list[RunReport], built: Mapping[str, Mapping[str, Comparison]]
 ) -> Iterator[tuple[str, bytes]]:
     # Equal texts get equal numbers across a suite, so the browser compares numbers and never needs the whole text.
     positions, numbers = {case.key: index for index, case in enumerate(suite.cases)}, _Numbering()
@@ -103,7 +103,7 @@ def _run_scripts(
         data = {
             "label": f"{_name(run)} · {_when(run)}",
             "page": run.page,
-            "built": built.get(run.id, {}),
+            "built": {base: _as_built(each, positions) for base, each in built.get(run.id, {}).items()},
             "setup": setup_of(run.run),
             "totals": {
                 "Cases passed": f"{figures.passed} of {figures.graded}",
@@ -116,6 +116,15 @@ def _run_scripts(
             "cases": cases,
         }
         yield run.id, _script(run.id, data)
+
+
+def _as_built(comparison: Comparison, positions: Mapping[str, int]) -> dict[str, object]:
+    """Returns what a comparison's own page lists, so that the picker lists the same cases."""
+    changes: dict[str, list[int]] = defaultdict(list)
+    for each in comparison.changes:
+        changes[each.change].append(positions[each.key])
+    total = len(comparison.changes) + comparison.unchanged
+    return {"page": comparison.page, "changes": changes, "total": total, "varying": comparison.varying}
 
 
 def _answers(case: Case, numbers: _Numbering, texts: dict[int, str | None]) -> list[int]:

@@ -47,7 +47,7 @@ class Listing:
 
     def count(self, flag: str) -> int:
         """Over all pages."""
-        return sum(1 for item in self.everything if flag in item.flags)
+        return sum(1 for item in self.everything if flag in item.flags and flag in item.flags.split())
 
     def size(self, group: str) -> int:
         """Over all pages."""

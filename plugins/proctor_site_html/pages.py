@@ -121,7 +121,7 @@ class Pages:
         for listing in listings:
             self._write(kind, listing.address, subject, listing, **{kind: subject}, **variables)
         if index := listings[0].search_index:
-            self._site.write(index, page_index(listings))
+            self._site.write(index, page_index(listings, with_text=kind != "suite"))
         return listings
 
     def _run(self, run: RunReport, items: Iterable[Item]) -> None:

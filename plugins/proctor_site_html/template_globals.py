@@ -39,6 +39,7 @@ def template_globals(report: Report, long_texts: texts.LongTexts) -> dict[str, A
         "spark": stories.spark,
         "words_address": search.words_address,
         "filters_of": search.filters_of,
+        "matching": search.matching,
         "worst_first": worst_first,
         "by_run": by_run,
         "last_events": cache(last_events),

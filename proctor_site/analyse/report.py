@@ -14,7 +14,7 @@ from proctor_site.analyse.explain.events import Scope, scope_of, with_words
 from proctor_site.analyse.explain.findings import by_importance, suite_findings
 from proctor_site.analyse.explain.gate import explain_gate
 from proctor_site.analyse.explain.limits import limits
-from proctor_site.analyse.explain.news import other_changes
+from proctor_site.analyse.explain.news import flipped_cases, other_changes
 from proctor_site.analyse.explain.phrases import run_in_full
 from proctor_site.analyse.explain.run_notes import run_notes
 from proctor_site.analyse.explain.suites import explain_suite
@@ -53,16 +53,17 @@ def analyse(
 
     suites, side_by_side = [], []
     flaky = {run: keys for each in series for run, keys in each.flaky.items()}
+    flipped = flipped_cases(evidence)
     noted = [*evidence.events, *evidence.inherited]
     by_suite = grouped(runs, lambda run: run.run.suite)
     for name in sorted(by_suite, key=natural_order):
         broken = _broken(name, evidence, config)
-        suite = report_suite(by_suite[name], inputs.graders.get(name, {}), broken)
-        suite = explain_suite(suite, config.suite(name), flaky)
+        suite = report_suite(by_suite[name], inputs.graders.get(name, {}), broken, series)
+        suite = explain_suite(suite, config.suite(name), flaky, inputs.normalizers)
         comparisons = list(map(explain_comparison, pairing.side_by_side(suite, flaky)))
         notes = {run.id: tuple(run_notes(run, noted, evidence.leading.get(run.id))) for run in suite.runs}
         statements = (*suite_findings(suite, comparisons), *advice(suite))
-        suites.append(replace(suite, statements=statements, notes=notes))
+        suites.append(replace(suite, statements=statements, notes=notes, flipped=flipped.get(name, frozenset())))
         side_by_side += comparisons
 
     gate = explain_gate(evidence, suites, by_new_grading, inputs, config.gate, now)

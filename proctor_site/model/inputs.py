@@ -58,7 +58,7 @@ class Inputs(Struct, frozen=True, kw_only=True):
     """`runs` are oldest first, and include the baseline's; `baseline_only` are the ids found nowhere else.
 
     `notices` are short sentences for the headline, about what could not be judged. `reviews` wait to be attached to
-    their answers; `baseline_reviews` are those that the baseline had.
+    their answers; `baseline_reviews` are those that the baseline had. `normalizers` names the installed ones.
     """
 
     runs: tuple[Run, ...]
@@ -72,3 +72,4 @@ class Inputs(Struct, frozen=True, kw_only=True):
     notices: tuple[str, ...] = ()
     reviews: tuple[Review, ...] = ()
     baseline_reviews: tuple[Review, ...] = ()
+    normalizers: tuple[str, ...] = ()

@@ -38,7 +38,8 @@ class Note(Struct, frozen=True):
 class AnswerGroup(Struct, frozen=True, kw_only=True):
     """Runs that answer a case alike. `attempts` counts those with the wrong `answer`, or else with the `reason`.
 
-    `who` names the runs in words.
+    A group that passed has an `answer` if all its attempts gave the same short one. `who` names the runs in words, and
+    `gaps` counts their attempts that have no verdict, as in "2 of 3 requests failed".
     """
 
     outcome: Outcome
@@ -47,6 +48,7 @@ class AnswerGroup(Struct, frozen=True, kw_only=True):
     reason: str
     attempts: Ratio
     who: str = ""
+    gaps: str = ""
 
 
 class CaseReport(Struct, frozen=True, eq=False):
@@ -130,6 +132,7 @@ class SuiteReport(SuiteViews, frozen=True, kw_only=True, eq=False):
     `superseded` has the last run of each variant with no current one. `graders` are those applied here, each
     with its description. `condition` is the pass condition in words. `advice` says which prompt and variant do best,
     and `notes` are by run id. `failing_runs`, `failing_cases` and the `requests` answered are those of current runs.
+    `flipped` has the keys of the cases that went from pass to fail, or back, with no event to show for it.
     """
 
     name: str
@@ -150,6 +153,7 @@ class SuiteReport(SuiteViews, frozen=True, kw_only=True, eq=False):
     agreement: tuple[Agreement, ...] = ()
     skipped_cases: tuple[SkippedCase, ...] = ()
     prompt_texts: tuple[PromptText, ...] = ()
+    flipped: frozenset[str] = frozenset()
 
     @property
     def failing_runs(self) -> int:

@@ -32,11 +32,12 @@ _KINDS = (
     "graders disagree",
     "format",
 )
+# By kind: the words for the cases that are not told in full, the filter that has them, and the words for all it has.
 _THE_REST = {
-    "disagreement": ("Runs disagree on {}", "different"),
-    "fails everywhere": ("Every run fails {}", "failing"),
-    "fails": ("There are failures in {}", "failing"),
-    "flaky": ("Results vary in {}", "flaky"),
+    "disagreement": ("Runs disagree on {}", "different", "with a disagreement"),
+    "fails everywhere": ("Every run fails {}", "failing", "that fail somewhere"),
+    "fails": ("There are failures in {}", "failing", "that fail somewhere"),
+    "flaky": ("Results vary in {}", "flaky", "that are flaky somewhere"),
 }
 
 
@@ -73,10 +74,11 @@ def _failing_cases(suite: SuiteReport) -> Iterator[Statement]:
         findings = [case_finding(case, kind) for case in shown]
         yield from findings
         if rest := cases[len(shown) :]:
-            template, flag = _THE_REST[kind]
-            link = Span(template.format(f"{len(rest):,} more cases"), f"{suite.page}?show={flag}")
+            template, flag, which = _THE_REST[kind]
+            link = Span(f"all {sum(flag in case.flags for case in suite.cases):,} {which}", f"{suite.page}?show={flag}")
             names = listed([case_link(case.results[0][0], case.key) for case in rest], 6)
-            yield finding(kind, findings[0].tone, suite.name, say(link, ": ", names, "."))
+            sentence = say(template.format(f"{len(rest):,} more cases"), ": ", names, ". See ", link, ".")
+            yield finding(kind, findings[0].tone, suite.name, sentence)
 
 
 def _failed_requests(suite: SuiteReport) -> Iterator[Statement]:

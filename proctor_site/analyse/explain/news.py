@@ -9,6 +9,7 @@ from proctor_site.analyse.evidence import Evidence
 from proctor_site.analyse.explain.events import Scope, change_statement
 from proctor_site.analyse.explain.phrases import case_links, describe_update, listed, run_in_full, run_link, say
 from proctor_site.analyse.runs.statistics import SIGNIFICANT
+from proctor_site.model import addresses
 from proctor_site.model.comparisons import Comparison, Series
 from proctor_site.model.events import Event
 from proctor_site.model.figures import recorded_name
@@ -43,11 +44,28 @@ def _to_accept(event: Event, gated: Collection[str]) -> list[str]:
     return failing[:1] if event.id in failing else failing
 
 
+def flipped_cases(evidence: Evidence) -> dict[str, frozenset[str]]:
+    """Returns by suite the keys of the cases whose status changed in a run that counts, and that no event has."""
+    events = (each for each in evidence.events if each.kind in ("broke", "fixed") and (each.open or each.recent))
+    in_events = {(event.series, case.key) for event in events for case in event.cases}
+    flips = [
+        (each.other.run.suite, change.key)
+        for each in _current(evidence)
+        for change in each.changes
+        if change.change in ("regressed", "improved") and (each.other.series_id, change.key) not in in_events
+    ]
+    return {suite: frozenset(key for _, key in same) for suite, same in grouped(flips, lambda flip: flip[0]).items()}
+
+
+def _current(evidence: Evidence) -> list[Comparison]:
+    return [each for each in evidence.leading.values() if each.other.current or each.other.gated]
+
+
 def other_changes(evidence: Evidence, scope: Scope, anything_else: bool) -> Iterator[Statement]:
-    current = [each for each in evidence.leading.values() if each.other.current or each.other.gated]
+    current = _current(evidence)
     yield from _edits(current, evidence.events, with_suite=len(scope) > 1)
     if current:
-        sentence = _noise(current, evidence.events, evidence.series, anything_else)
+        sentence = _noise(current, evidence, anything_else)
         yield Statement(section="other changes", title=sentence, kind="noise", suite=current[0].other.run.suite)
 
 
@@ -79,32 +97,34 @@ def _edits(comparisons: Sequence[Comparison], events: Sequence[Event], with_suit
             yield Statement(section="other changes", title=sentence, kind="changed", suite=each.other.run.suite)
 
 
-def _noise(
-    comparisons: Sequence[Comparison], events: Sequence[Event], all_series: Sequence[Series], anything_else: bool
-) -> Sentence:
-    in_events = {
-        (e.series, c.key) for e in events if e.kind in ("broke", "fixed") and (e.open or e.recent) for c in e.cases
-    }
-    flips = {
-        change.page
-        for each in comparisons
-        for change in each.changes
-        if change.change in ("regressed", "improved") and (each.other.series_id, change.key) not in in_events
-    }
+def _noise(comparisons: Sequence[Comparison], evidence: Evidence, anything_else: bool) -> Sentence:
+    events, flips = evidence.events, flipped_cases(evidence)
     cases = {(each.other.run.suite, key) for each in comparisons for key in each.other.cases}
     since = "the baseline" if comparisons[0].kind == "baseline" else "the run before"
-    harmless = "" if comparisons[0].kind == "baseline" else _harmless_update(events, all_series)
+    harmless = "" if comparisons[0].kind == "baseline" else _harmless_update(events, evidence.series)
     opening = say(Span(f"No {'other ' * anything_else}change stands out", "index.html#watched"), harmless)
     if not flips:
         return say(opening, ".")
     begun = {event.since.id for event in events}
-    busiest = max(comparisons, key=lambda each: sum(each.flips))
-    flipped = Span(f"{len(flips):,} of {wording.count(len(cases), 'case')} flipped", busiest.page)
+    flipped = f"{sum(map(len, flips.values())):,} of {wording.count(len(cases), 'case')} flipped"
+    pages = {suite: _flipped_page(suite, keys, evidence) for suite, keys in flips.items()}
+    suites = sorted(flips, key=lambda suite: (-len(flips[suite]), suite))
+    shares = [Span(f"{len(flips[each]):,} in {wording.shortened(each, 40)}", pages[each]) for each in suites]
+    if suites[4:]:
+        shares[3:] = [Span(f"{sum(len(flips[each]) for each in suites[3:]):,} in other suites")]
+    told = say(flipped, " (", listed(shares), ")") if suites[1:] else Span(flipped, pages[suites[0]])
     lopsided = any(
         each.p_value is not None and each.p_value < SIGNIFICANT for each in comparisons if each.other.id not in begun
     )
     meaning = "which is not enough to show a change" if lopsided else "which chance can explain"
-    return say(opening, ". ", flipped, f" since {since}, {meaning}.")
+    return say(opening, ". ", told, f" since {since}, {meaning}.")
+
+
+def _flipped_page(suite: str, keys: Collection[str], evidence: Evidence) -> str | None:
+    """Returns the address of the list of these cases. A suite's page lists only those that a current run has."""
+    current = [run for run in evidence.runs if run.current and run.run.suite == suite]
+    is_listed = all(any(key in run.cases for run in current) for key in keys)
+    return f"{addresses.suite_page(suite)}?show=flipped" if is_listed else None
 
 
 def _harmless_update(events: Sequence[Event], all_series: Sequence[Series]) -> str:

@@ -1,16 +1,16 @@
 """What is said of a suite, its cases and its breakdowns."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from proctor_site.analyse.explain.case_findings import Flaky, finding_kind, with_named_groups
+from proctor_site.analyse.explain.case_findings import Flaky, finding_kind, gaps, with_named_groups
 from proctor_site.analyse.explain.names import name_runs
 from proctor_site.analyse.explain.phrases import both_or_all
 from proctor_site.analyse.explain.verdicts import describe_conditions
+from proctor_site.analyse.runs.answer_groups import WORST_FIRST, outcome
 from proctor_site.analyse.runs.breakdowns import by_clean_up, by_field, by_grader, by_reason
-from proctor_site.analyse.runs.disagreements import WORST_FIRST, outcome
 from proctor_site.config.schema import SuiteConfig
 from proctor_site.model.figures import RunReport
 from proctor_site.model.groups import grouped
@@ -21,13 +21,13 @@ from proctor_site.wording import count, listed
 _MOST_ROWS = 60
 
 
-def explain_suite(suite: SuiteReport, config: SuiteConfig, flaky: Flaky) -> SuiteReport:
+def explain_suite(suite: SuiteReport, config: SuiteConfig, flaky: Flaky, normalizers: Collection[str]) -> SuiteReport:
     return replace(
         suite,
         cases=tuple(_explained(case, flaky) for case in suite.cases),
         mistakes=tuple(replace(each, who=name_runs(each.runs, suite.runs)) for each in suite.mistakes),
         condition=_condition(config, suite.runs),
-        breakdowns=_breakdowns(suite.runs),
+        breakdowns=_breakdowns(suite.runs, normalizers),
         prompt_texts=() if suite.withheld else tuple(_prompt_texts(suite)),
     )
 
@@ -63,20 +63,21 @@ def _summary(results: Sequence[tuple[RunReport, Case]]) -> str:
         return "No current run has this case."
     states = Counter[str](outcome(case) for _, case in results)
     counts = listed([f"{states[state]} {state}" for state in WORST_FIRST if states[state]])
+    ending = f"; {missing}." if (missing := gaps([case for _, case in results])) else "."
     if len(states) == 1:
         runs = "the current run" if len(results) == 1 else f"{both_or_all(len(results))} current runs"
-        return f"{next(iter(states)).capitalize()} in {runs}."
-    return f"Of {count(len(results), 'current run')}: {counts}."
+        return f"{next(iter(states)).capitalize()} in {runs}{ending}"
+    return f"Of {count(len(results), 'current run')}: {counts}{ending}"
 
 
-def _breakdowns(runs: Sequence[RunReport]) -> tuple[Breakdown, ...]:
+def _breakdowns(runs: Sequence[RunReport], normalizers: Collection[str]) -> tuple[Breakdown, ...]:
     fields = "Answers with the field right, of those in which it was checked. A rejected answer has no fields to check."
     clean_ups = "Answers that a normalizer changed or rejected, of all answers. The app would need the same clean-up."
     reasons = dict(pair for run in runs for pair in run.run.phrases).get("reasons", "Reviewers' reasons")
-    passed, decided = by_grader(runs)
+    passed, decided = by_grader(runs, normalizers)
     found = [
         Breakdown("Accuracy per field", fields, "Field", 1, by_field(runs)),
-        Breakdown("Clean-up needed", clean_ups, "Normalizer", 0, by_clean_up(runs)),
+        Breakdown("Clean-up needed", clean_ups, "Normalizer", 0, by_clean_up(runs, normalizers)),
         Breakdown(reasons, "Attempts with each reason, of all that were reviewed.", "Reason", 0, by_reason(runs)),
         Breakdown("Passed per grader", "Answers that each grader passed, of those it decided.", "Grader", 1, passed),
         Breakdown(

@@ -1,7 +1,7 @@
 """A suite's current answers, counted by field, grader, normalizer and reviewer's reason."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Ratio, Status
@@ -16,19 +16,28 @@ def by_field(runs: Sequence[RunReport]) -> Rows:
     return fields and fields | _tally(runs, _rejections)
 
 
-def by_grader(runs: Sequence[RunReport]) -> tuple[Rows, Rows]:
-    """The answers that each grader passed, of those that it decided; and those that it decided, where it left any."""
+def by_grader(runs: Sequence[RunReport], normalizers: Collection[str]) -> tuple[Rows, Rows]:
+    """The answers that each grader passed, of those that it decided; and those that it decided, where it left any.
+
+    A run file records a rejection as a failed grader with the normalizer's name, and nothing where that worked.
+    """
+    graders = {name for run in runs for name, counts in run.figures.graders.items() if counts.passed}
     passed: Rows = defaultdict(dict)
     decided: Rows = defaultdict(dict)
     for run in runs:
         for name, counts in run.figures.graders.items():
-            passed[name][run.id] = Ratio(counts.passed, counts.decided)
-            decided[name][run.id] = Ratio(counts.decided, counts.decided + counts.not_graded)
+            if name in graders or name not in normalizers:
+                passed[name][run.id] = Ratio(counts.passed, counts.decided)
+                decided[name][run.id] = Ratio(counts.decided, counts.decided + counts.not_graded)
     return dict(passed), {name: row for name, row in decided.items() if any(each.value != 1 for each in row.values())}
 
 
-def by_clean_up(runs: Sequence[RunReport]) -> Rows:
-    return _shares(runs, _clean_ups, lambda attempt: attempt.output is not None or attempt.form is not None)
+def by_clean_up(runs: Sequence[RunReport], normalizers: Collection[str]) -> Rows:
+    return _shares(
+        runs,
+        lambda attempt: _clean_ups(attempt, normalizers),
+        lambda attempt: attempt.output is not None or attempt.form is not None,
+    )
 
 
 def by_reason(runs: Sequence[RunReport]) -> Rows:
@@ -71,8 +80,11 @@ def _rejections(attempt: Attempt) -> Iterable[tuple[str, bool]]:
     return [("Answers not rejected", not (attempt.regrading and attempt.regrading.rejected_by))]
 
 
-def _clean_ups(attempt: Attempt) -> Iterator[str]:
+def _clean_ups(attempt: Attempt, normalizers: Collection[str]) -> Iterator[str]:
     if attempt.regrading:
         yield from attempt.regrading.changed_by
         if attempt.regrading.rejected_by:
             yield f"{attempt.regrading.rejected_by} (rejected)"
+    for result in attempt.graders:
+        if result.status is Status.FAILED and result.name in normalizers:
+            yield f"{result.name} (rejected)"

@@ -1,67 +1,126 @@
-"""Which runs answer a case alike."""
+"""The cases on which a suite's current runs differ by more than their histories put down to chance."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
 from itertools import combinations
+from math import comb, exp, lgamma
 
+from proctor_site.analyse.runs.answer_groups import Result, outcome
+from proctor_site.analyse.runs.statistics import SIGNIFICANT
+from proctor_site.model.comparisons import Series
 from proctor_site.model.figures import RunReport
-from proctor_site.model.grades import Ratio
 from proctor_site.model.groups import grouped
 from proctor_site.model.identity import ask_the_same
 from proctor_site.model.runs import Case
-from proctor_site.model.suites import AnswerGroup, Outcome
-from proctor_site.model.wrong_answers import WrongAnswer, trouble, wrong_answers
+from proctor_site.model.wrong_answers import wrong_answers
 
-Result = tuple[RunReport, Case]
-WORST_FIRST: tuple[Outcome, ...] = ("failed", "flaky", "not graded", "passed")
+_MOST_RUNS = 30
 
-
-def outcome(case: Case) -> Outcome:
-    return "not graded" if not case.graded else "flaky" if case.flaky else "passed" if case.passed else "failed"
+# Passed and graded attempts.
+Counts = tuple[int, int]
 
 
-def disagree(cases: Sequence[Case]) -> bool:
-    """Whether two runs that were asked the same differ in outcome, or share none of their wrong answers."""
-    graded = [each for each in cases if each.graded]
-    for same in (
-        [graded] if ask_the_same(graded) else grouped(graded, lambda case: (case.input, case.expected)).values()
-    ):
-        if len(set(map(outcome, same))) > 1:
-            return True
-        mistakes = {frozenset(each.key for each in wrong_answers(case)) for case in same if not case.passed}
-        if any(one.isdisjoint(other) for one, other in combinations(mistakes, 2)):
-            return True
+class _Past:
+    """The runs of a current run's variant that came before it in its series."""
+
+    def __init__(self, run: RunReport, series: Series | None) -> None:
+        timeline = series.timeline if series else ()
+        steps = {part.id: step for step, each in enumerate(timeline) for part in (each, *each.parts)}
+        earlier = enumerate(timeline[: steps.get(run.id, 0)])
+        self._runs = [(step, each) for step, each in earlier if each.variant.id == run.variant.id][:-_MOST_RUNS:-1]
+        events = (each for each in (series.events if series else ()) if each.kind in ("broke", "fixed"))
+        self._changed_at = dict(sorted((case.key, steps.get(e.since.id, 0)) for e in events for case in e.cases))
+
+    def results(self, key: str, now: Case) -> list[Case]:
+        """Returns a case's graded results, newest first, since it last broke, was fixed or was edited."""
+        found, start = [now], self._changed_at.get(key, 0)
+        for step, run in self._runs:
+            if (case := run.cases.get(key)) and case.graded:
+                if step < start or case.input != now.input or case.expected != now.expected:
+                    break
+                found.append(case)
+        return found
+
+
+class _History:
+    """One case's results on one variant. The first is the current one."""
+
+    def __init__(self, results: Sequence[Case]) -> None:
+        self.results, self.now = results, results[0]
+        self.attempts: Counts = sum(each.passed for each in results), sum(each.graded for each in results)
+        self.runs: Counts = sum(each.passed > 0 for each in results), len(results)
+
+    @property
+    def varies(self) -> bool:
+        return len(self.results) > 1 and 0 < self.attempts[0] < self.attempts[1]
+
+    @cached_property
+    def mistakes_now(self) -> set[str | None]:
+        return _mistakes([self.now])
+
+    @cached_property
+    def mistakes(self) -> set[str | None]:
+        return _mistakes(self.results)
+
+
+def disagreements(results: Mapping[str, Sequence[Result]], series: Iterable[Series]) -> set[str]:
+    """Returns the keys of the cases on which runs disagree. `results` has each case's current results by key."""
+    by_id = {each.id: each for each in series}
+    suspects = [(key, same) for key, found in results.items() for same in _asked_the_same(found) if _differ(same)]
+    pasts = {run: _Past(run, by_id.get(run.series_id)) for run in {run for _, same in suspects for run, _ in same}}
+    # Among many pairs, some differ widely by chance alone.
+    level = SIGNIFICANT / max(1, sum(comb(len(same), 2) for _, same in suspects))
+    return {
+        key
+        for key, same in suspects
+        if _disagree([_History(pasts[run].results(key, case)) for run, case in same], level)
+    }
+
+
+def _asked_the_same(results: Sequence[Result]) -> Iterable[Sequence[Result]]:
+    if all(case.passed == case.graded for _, case in results):
+        return []
+    graded = [each for each in results if each[1].graded]
+    if ask_the_same(case for _, case in graded):
+        return [graded]
+    return grouped(graded, lambda each: (each[1].input, each[1].expected)).values()
+
+
+def _differ(results: Sequence[Result]) -> bool:
+    """Whether the current results differ at all, in outcome or in their wrong answers."""
+    cases = [case for _, case in results]
+    return len(set(map(outcome, cases))) > 1 or len({frozenset(_mistakes([case])) for case in cases}) > 1
+
+
+def _disagree(histories: Sequence[_History], level: float) -> bool:
+    varies = any(each.varies for each in histories)
+    # Attempts that never differ within a run may be copies of each other, so then each run counts once.
+    independent = any(case.flaky for each in histories for case in each.results)
+    for worse, better in combinations(sorted(histories, key=lambda each: each.now.passed / each.now.graded), 2):
+        if not (worse.attempts[0] or better.attempts[0]):
+            if worse.mistakes_now.isdisjoint(better.mistakes_now) and (
+                worse.mistakes_now.isdisjoint(better.mistakes) or better.mistakes_now.isdisjoint(worse.mistakes)
+            ):
+                return True
+        elif outcome(worse.now) != outcome(better.now):
+            counts = (worse.attempts, better.attempts) if independent else (worse.runs, better.runs)
+            if not (varies or worse.now.passed) or 2 * _chance_of_so_few(*counts) < level:
+                return True
     return False
 
 
-def answer_groups(results: Sequence[Result]) -> tuple[AnswerGroup, ...]:
-    """The worst first, and among those the fewest runs first."""
-    alike = grouped(results, lambda result: (outcome(result[1]), _commonest_key(result[1])))
-    groups = (_group(state, same) for (state, _), same in alike.items())
-    return tuple(sorted(groups, key=lambda group: (WORST_FIRST.index(group.outcome), len(group.runs))))
+def _mistakes(results: Iterable[Case]) -> set[str | None]:
+    return {each.key for case in results for each in wrong_answers(case)}
 
 
-def _commonest_key(case: Case) -> str | None:
-    keys = Counter(each.key for each in wrong_answers(case).elements())
-    # A tie goes the same way in every run.
-    return max(keys, key=lambda key: (keys[key], key or ""), default=None)
+@lru_cache(maxsize=1 << 14)
+def _chance_of_so_few(one: Counts, other: Counts) -> float:
+    """Fisher's exact test: how often the first side gets this few of the passes, if both have the same chance."""
+    passed, graded = one[0] + other[0], one[1] + other[1]
+    shares = range(max(0, passed - other[1]), one[0] + 1)
+    every_way = _log_ways(graded, passed)
+    return sum(exp(_log_ways(one[1], some) + _log_ways(other[1], passed - some) - every_way) for some in shares)
 
 
-def _group(state: Outcome, results: Sequence[Result]) -> AnswerGroup:
-    runs, cases = tuple(run for run, _ in results), [case for _, case in results]
-    if state in ("passed", "not graded"):
-        return AnswerGroup(outcome=state, runs=runs, answer="", reason=trouble(cases[0]), attempts=Ratio(0, 0))
-    key = _commonest_key(cases[0])
-    wrong = Counter(each for case in cases for each in wrong_answers(case).elements() if each.key == key)
-    answer, reason = _what_they_share(wrong)
-    attempts = Ratio(wrong.total(), sum(case.graded for case in cases))
-    return AnswerGroup(outcome=state, runs=runs, answer=answer, reason=reason, attempts=attempts)
-
-
-def _what_they_share(wrong: Counter[WrongAnswer]) -> tuple[str, str]:
-    """An answer, or else a reason. One run's free text is not put in the mouth of another."""
-    commonest = wrong.most_common(1)[0][0]
-    if commonest.answer and (commonest.key is not None or len({each.answer for each in wrong}) == 1):
-        return commonest.answer, ""
-    reason, times = Counter(each.reason for each in wrong.elements()).most_common(1)[0]
-    return "", reason if times * 2 > wrong.total() else ""
+def _log_ways(total: int, chosen: int) -> float:
+    return lgamma(total + 1) - lgamma(chosen + 1) - lgamma(total - chosen + 1)

@@ -5,11 +5,13 @@ from itertools import zip_longest
 
 from proctor_site.analyse.runs.agreement import agreements
 from proctor_site.analyse.runs.amendments import corrections, skipped_cases
-from proctor_site.analyse.runs.disagreements import answer_groups, disagree
+from proctor_site.analyse.runs.answer_groups import answer_groups
+from proctor_site.analyse.runs.disagreements import disagreements
 from proctor_site.analyse.runs.mistakes import confusions, mistakes
 from proctor_site.analyse.runs.setups import hides_its_model
 from proctor_site.analyse.runs.slices import metadata_by_key
 from proctor_site.model import addresses
+from proctor_site.model.comparisons import Series
 from proctor_site.model.figures import RunReport, Variant
 from proctor_site.model.grades import NO_METADATA, Status
 from proctor_site.model.groups import grouped
@@ -26,14 +28,16 @@ def variant_order(variant: Variant) -> tuple[object, ...]:
     return variant.platform, natural_order(variant.label)
 
 
-def report_suite(runs: Sequence[RunReport], graders: Mapping[str, str], regressed: Collection[str]) -> SuiteReport:
+def report_suite(
+    runs: Sequence[RunReport], graders: Mapping[str, str], regressed: Collection[str], series: Sequence[Series]
+) -> SuiteReport:
     """`runs` are all of one suite's, oldest first; `regressed` has the keys of its open regressions."""
     name = runs[0].run.suite
     rows = tuple(_rows([run for run in runs if run.current]))
     current = tuple(run for row in rows for run in row.runs.values())
     last_of_variant = {run.variant.id: run for run in runs if not run.baseline_only and not hides_its_model(run.run)}
     shown = {row.variant.id for row in rows}
-    cases = _cases(name, runs, current, regressed)
+    cases = _cases(name, runs, current, regressed, series)
     return SuiteReport(
         name=name,
         page=addresses.suite_page(name),
@@ -72,7 +76,11 @@ def _rows(current: list[RunReport]) -> Iterator[VariantRow]:
 
 
 def _cases(
-    suite: str, runs: Sequence[RunReport], current: Sequence[RunReport], regressed: Collection[str]
+    suite: str,
+    runs: Sequence[RunReport],
+    current: Sequence[RunReport],
+    regressed: Collection[str],
+    series: Sequence[Series],
 ) -> tuple[CaseReport, ...]:
     newest: dict[str, Case] = {}
     for run in sorted(runs, key=lambda run: run.current)[::-1]:
@@ -80,10 +88,12 @@ def _cases(
             newest |= {key: case for key, case in run.cases.items() if key not in newest}
     metadata, corrected = metadata_by_key(run.cases for run in runs), corrections(runs)
     aliased = grouped((case for run in runs for case in run.run.cases if case.alias), lambda case: case.alias)
+    by_key = {key: tuple((run, run.cases[key]) for run in current if key in run.cases) for key in newest}
+    disputed = disagreements(by_key, series)
     reports = []
     for key, case in newest.items():
-        results = tuple((run, run.cases[key]) for run in current if key in run.cases)
-        flags = _flags([each for _, each in results], key in regressed)
+        results = by_key[key]
+        flags = _flags([each for _, each in results], key in disputed, key in regressed)
         values = (each.expected for each in (case, *(each for _, each in results)) if each.input == case.input)
         own_keys = dict.fromkeys(map(own_key, aliased.get(key, ())))
         reports.append(
@@ -106,11 +116,10 @@ def _cases(
     return tuple(sorted(reports, key=_attention))
 
 
-def _flags(results: Sequence[Case], regressed: bool) -> tuple[str, ...]:
-    failing = any(case.status is Status.FAILED for case in results)
+def _flags(results: Sequence[Case], disputed: bool, regressed: bool) -> tuple[str, ...]:
     applies = {
-        "different": failing and disagree(results),
-        "failing": failing,
+        "different": disputed,
+        "failing": any(case.status is Status.FAILED for case in results),
         "flaky": any(case.flaky for case in results),
         "not-graded": any(case.graded < len(case.attempts) or not case.graded for case in results),
         "regressed": regressed,

@@ -4,6 +4,7 @@
 
 (() => {
   const ROWS_AT_ONCE = 40;
+  const LISTS = { edited: "asked-differently", "not-comparable": "not-graded", drifted: "other-answers" };
   const [suiteMenu, baseMenu, otherMenu, result] = ["suite", "base", "other", "result"].map((id) => document.getElementById(id));
   const [data, loading] = [new Map(), new Map()];
   let suites = [];
@@ -34,15 +35,23 @@
       [index, { question, passed, graded, answers: rows.map(answerAt) }]));
   }
 
-  // The id of the template that lists a case, if its two sides differ.
-  function listOf(before, after) {
-    if (!before || !after) return before ? "first-only" : "second-only";
-    if (before.question !== after.question) return "asked-differently";
-    if (!before.graded || !after.graded) return "not-graded";
-    const gain = after.passed * before.graded - before.passed * after.graded;
-    if (gain) return gain < 0 ? "fewer" : "more";
+  // What the build calls a case's change, for two runs that it did not compare.
+  function changeBetween(before, after) {
+    if (!before || !after) return before ? "removed" : "added";
+    if (before.question !== after.question) return "edited";
+    if (!before.graded || !after.graded) return "not-comparable";
+    if (gain(before, after)) return "shifted";
     const shared = before.answers.some((old) => after.answers.some((now) => now.id === old.id));
-    return !shared && before.answers.length && after.answers.length ? "other-answers" : null;
+    return !shared && before.answers.length && after.answers.length ? "drifted" : null;
+  }
+
+  const gain = (before, after) => after.passed * before.graded - before.passed * after.graded;
+
+  // The id of the template that lists a change. The runs may be picked in either order.
+  function listOf(change, before, after) {
+    if (!change) return null;
+    if (!before || !after) return before ? "first-only" : "second-only";
+    return LISTS[change] ?? (gain(before, after) < 0 ? "fewer" : "more");
   }
 
   // A failing answer if there is one; then one that the other side never gave; then the commonest.
@@ -82,7 +91,7 @@
       element("th", { scope: "row" }, element("a", { href: page }, id || "(no id)")),
       element("td", {}, counts),
       element("td", {}, old !== null && now !== null ? wordDifference(old, now) : (now ?? old) && element("samp", {}, now ?? old),
-        list === "other-answers" && old !== null && old === now && element("small", {}, "They differ further on. The runs' pages have more.")));
+        list === "other-answers" && old?.endsWith("…") && old === now && element("small", {}, "They differ further on. The runs' pages have more.")));
   }
 
   function section(template, changes, cases) {
@@ -125,16 +134,22 @@
     const [base, other, cases] = await Promise.all([baseId, otherId, `suite-${suiteMenu.value}`].map(load));
     if (baseId !== baseMenu.value || otherId !== otherMenu.value) return;
     const [old, now] = [casesOf(base), casesOf(other)];
-    const pairs = [...new Set([...now.keys(), ...old.keys()])].map((index) =>
-      ({ index, before: old.get(index), after: now.get(index), list: listOf(old.get(index), now.get(index)) }));
+    const built = other.built[baseId] ?? base.built[otherId];
+    const decided = new Map(Object.entries(built?.changes ?? {}).flatMap(([change, indices]) => indices.map((index) => [index, change])));
+    const pairs = [...new Set([...now.keys(), ...old.keys()])].map((index) => {
+      const [before, after] = [old.get(index), now.get(index)];
+      return { index, before, after, list: listOf(built ? decided.get(index) : changeBetween(before, after), before, after) };
+    });
     const lists = [...document.querySelectorAll("template")]
       .map((template) => [template, pairs.filter((each) => each.list === template.id)])
       .filter(([, changes]) => changes.length);
     const differing = pairs.filter((each) => each.list).length;
+    const total = built?.total ?? pairs.length;
     result.replaceChildren(...[
       paragraph("notice", notice),
-      paragraph("lead", `${differing} of ${pairs.length} ${pairs.length === 1 ? "case" : "cases"} ${differing === 1 ? "differs" : "differ"}.`),
-      builtComparison(other.built[baseId] ?? base.built[otherId]),
+      paragraph("lead", `${differing} of ${total} ${total === 1 ? "case" : "cases"} ${differing === 1 ? "differs" : "differ"}.`),
+      paragraph("note", built?.varying && `In ${built.varying} more, the answers differ only as sampled text does from one attempt to the next.`),
+      builtComparison(built?.page),
       ...lists.map(([template, changes]) => section(template, changes, cases)),
       sides(base, other),
     ].filter(Boolean));

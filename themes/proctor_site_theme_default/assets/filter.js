@@ -2,7 +2,8 @@
 "use strict";
 
 (() => {
-  const MOST_ELSEWHERE = 100;
+  const NAMES_PER_PAGE = 3;
+  const CASE_LINK = 'a[href^="../cases/"]';
   const ITEM = "main :is(tr, tbody, .card, .pair)[id]";
   const controls = document.querySelector(".filters");
 
@@ -15,6 +16,8 @@
   const slices = controls.querySelector("select");
   const buttons = [...controls.querySelectorAll("button")];
   const items = [...document.querySelectorAll(ITEM)];
+  // A suite's rows only sum up their cases, whose own words are loaded apart.
+  const recorded = "answers" in controls.dataset ? `th > ${CASE_LINK}` : `:is(th, h3) > ${CASE_LINK}, samp, code, bdi`;
   const texts = new Map();
   const requested = new Set();
   let index = null;
@@ -22,19 +25,22 @@
   let show = "";
   let typing = false;
 
+  // The text that came from a run, without the page's own wording.
   function textOf(item) {
     if (!texts.has(item)) {
       const walker = document.createTreeWalker(item, NodeFilter.SHOW_TEXT);
       const pieces = [];
-      while (walker.nextNode()) pieces.push(walker.currentNode.data);
+      while (walker.nextNode()) {
+        if (walker.currentNode.parentElement.closest(recorded)) pieces.push(walker.currentNode.data);
+      }
       texts.set(item, pieces.join(" ").toLowerCase());
     }
     return texts.get(item);
   }
 
-  const caseOf = (item) => item.querySelector('a[href^="../cases/"]')?.pathname.split("/").pop();
+  const caseOf = (item) => item.querySelector(CASE_LINK)?.pathname.split("/").pop();
 
-  // A row shows only the start of its case. The suite's own list also stands for every current answer.
+  // A row shows only the start of its case. The suite's own list also stands for every current answer and its reasons.
   function beyondRow(name) {
     const [question = "", answers = ""] = caseWords[name] ?? [];
     return "answers" in controls.dataset ? `${question} ${answers}` : question;
@@ -71,17 +77,23 @@
     if (words.length) load(controls.dataset.words);
   }
 
+  const counted = (number) => `${number} ${number === 1 ? "match" : "matches"}`;
+
   function report(active, here, elsewhere, suffix) {
-    const found = `${here} ${here === 1 ? "match" : "matches"}`;
-    const more = elsewhere.length > MOST_ELSEWHERE ? `; the first ${MOST_ELSEWHERE}` : "";
     controls.querySelector("[role=status]").textContent = !active ? ""
-      : index ? `${found} on this page, and ${elsewhere.length} on others${more}` : found;
-    const links = elsewhere.slice(0, MOST_ELSEWHERE).map(([page, anchor, label]) => {
-      const entry = document.createElement("li");
-      entry.append(Object.assign(document.createElement("a"), { href: `${page}${suffix}#${anchor}`, textContent: label }));
-      return entry;
-    });
-    controls.querySelector(".elsewhere").replaceChildren(...links);
+      : counted(here + elsewhere.length) + (elsewhere.length ? `, ${here} on this page` : "");
+    const byPage = new Map(elsewhere.map(([page]) => [page, []]));
+    for (const [page, anchor, label] of elsewhere) byPage.get(page).push({ anchor, label });
+    document.querySelector(".elsewhere")?.replaceChildren(...[...byPage].map(([page, found]) => pageEntry(page, found, suffix)));
+  }
+
+  function pageEntry(page, found, suffix) {
+    const entry = document.createElement("li");
+    const href = `${page}${suffix}${found.length === 1 ? `#${found[0].anchor}` : ""}`;
+    const textContent = `${counted(found.length)} on page ${page.match(/\.(\d+)\.html$/)?.[1] ?? 1}`;
+    const names = found.slice(0, NAMES_PER_PAGE).map(({ label }) => label).join(", ");
+    entry.append(Object.assign(document.createElement("a"), { href, textContent }), `: ${names}${found.length > NAMES_PER_PAGE ? ", …" : ""}`);
+    return entry;
   }
 
   // What is not on this page is only loaded once somebody searches.
