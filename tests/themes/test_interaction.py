@@ -1,7 +1,11 @@
+import re
+
 from playwright.sync_api import expect
 
+from proctor_site import build
 from proctor_site.testing import build_site, make_case, make_run
 from proctor_site_html.texts import markdown_view
+from support.reviewing import review, start
 
 
 def visible_cases(page):
@@ -148,3 +152,32 @@ def test_with_many_suites_the_overview_tables_the_failing_ones_and_lists_the_res
 def test_a_lone_fence_looks_the_same_with_and_without_the_parser():
     fence = "```json\n<b>&\n  two\n```"
     assert markdown_view(fence) == markdown_view(f"\n{fence}") == "<pre><code>&lt;b&gt;&amp;\n  two\n</code></pre>\n"
+
+
+def test_search_finds_reasons_and_not_the_page_s_own_words(page, tmp_path):
+    judged = make_case("judged", "no")
+    judged["attempts"][0]["graders"][0]["rationale"] = "word " * 40 + "Invents a voucher"
+    cases = [make_case(f"n{number}", "no") for number in range(305)]
+    site = build_site(tmp_path, make_run([*cases, judged, make_case("lost", [None, "yes"])]))
+    for address in ("suites/suite.html", site.report.runs[0].page):
+        for word, found in {"voucher": "1 match", "passed": "0 match"}.items():
+            page.goto(f"{(site.folder / address).as_uri()}?q={word}", wait_until="networkidle")
+            expect(page.get_by_role("status")).to_have_text(re.compile(f"^{found}"))
+
+
+def test_search_finds_a_reviewer_s_reason(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    start(make_run({"a": "no", "b": "maybe"}))
+    review({"no": "fail"})
+    build()
+    page.goto((tmp_path / "site/suites/suite.html").as_uri() + "?q=about+no.")
+    expect(page.locator("tbody[id]:visible th > a")).to_have_text(["a"])
+
+
+def test_matches_on_other_pages_are_counted_below_those_on_this_one(page, tmp_path):
+    site = build_site(tmp_path, make_run({f"n{number}": "no" for number in range(700)}))
+    page.set_viewport_size({"width": 390, "height": 600})
+    page.goto((site.folder / "suites/suite.html").as_uri() + "?show=failing")
+    expect(page.get_by_role("status")).to_have_text("700 matches, 300 on this page")
+    expect(page.locator("#case-n0")).to_be_in_viewport()
+    expect(page.locator(".elsewhere a")).to_have_text(["300 matches on page 2", "100 matches on page 3"])

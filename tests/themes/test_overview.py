@@ -114,3 +114,17 @@ def test_a_card_says_with_which_prompt_each_of_its_cases_broke(tmp_path):
     ]
     card = build_site(tmp_path, *runs).text("index.html").partition("<article")[2].partition("</article>")[0]
     assert re.findall(r"(?s)cases/suite/(\w)\.html.*?prompt (v\d)", card) == [("a", "v1"), ("b", "v2")]
+
+
+def test_on_a_phone_a_pass_does_not_hide_its_failed_requests(phone, tmp_path):
+    site = build_site(tmp_path, on_day(1, {"slow": ["yes", None, None]}))
+    phone.goto((site.folder / "suites/suite.html").as_uri())
+    assert "2 of 3 requests failed" in phone.inner_text("#case-slow")
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_the_plain_theme_leaves_answers_room(page, plain, width):
+    page.set_viewport_size({"width": width, "height": 844})
+    page.goto((plain.folder / "index.html").as_uri())
+    answers = page.locator(":is(.attempts td > div, .changes td) > samp:visible")
+    assert min(answers.evaluate_all("all => all.map(each => each.clientWidth)")) >= 340

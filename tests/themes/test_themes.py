@@ -73,6 +73,17 @@ def test_plain_has_contents_and_fields_and_no_empty_comparison(tmp_path):
     assert (len(site.report.comparisons), site.text().count('id="comparisons-')) == (3, 2)
 
 
+def test_plain_has_every_section_and_finding_of_a_suite_s_page(tmp_path):
+    split = make_case("split", "no")
+    split["attempts"][0]["graders"].insert(0, {"name": "polite", "status": "Passed", "score": 1, "rationale": ""})
+    run = make_run([split, make_case("other", "no", "no"), make_case("lost", None)])
+    default, plain = (build_site(tmp_path / each, run, config=f"theme = '{each}'") for each in ("default", "plain"))
+    headings = set(re.findall("<h2>(.*?)</h2>", default.text("suites/suite.html"))) - {"Cases", "Results"}
+    assert "Confusion matrix" in headings
+    assert headings <= set(re.findall("<h2>(.*?)</h2>", plain.text()))
+    assert "answers that both judged" in plain.text()
+
+
 def test_the_docs_name_every_template_block_and_variable(eventful):
     rows = {line.split("`")[1]: line for line in DOCS.read_text().splitlines() if line.startswith("| `")}
     for template in (ROOT / "themes/proctor_site_theme_default/templates").glob("*.html"):
