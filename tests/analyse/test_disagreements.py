@@ -117,7 +117,7 @@ def kinds_after(folder, number, answers, variants="ab"):
     return {case.id: case.kind for case in suite.cases}
 
 
-@pytest.mark.parametrize(("number", "repeat", "copies"), [(3, 3, 1), (10, 3, 1), (10, 1, 1), (10, 1, 3)])
+@pytest.mark.parametrize(("number", "repeat", "copies"), [(1, 3, 1), (3, 3, 1), (10, 3, 1), (10, 1, 1), (10, 1, 3)])
 def test_variants_with_the_same_chances_do_not_disagree(tmp_path, number, repeat, copies):
     luck = Random(0)
     chances = {f"c{n}": luck.uniform(0.3, 0.97) for n in range(30)}

@@ -6,9 +6,9 @@ from collections import Counter
 from urllib.parse import urljoin
 
 import pytest
-from benchmarks.histories import History
 from playwright.sync_api import expect
 
+from benchmarks.histories import History
 from proctor_site.testing import build_site, make_case
 from support.series import FAIL, PASS, on_day
 from support.simulated import run_files

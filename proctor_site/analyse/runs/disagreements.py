@@ -15,6 +15,8 @@ from proctor_site.model.runs import Case
 from proctor_site.model.wrong_answers import wrong_answers
 
 _MOST_RUNS = 30
+# With more flaky cases than this, some are bound to fail every attempt of a run by chance.
+_FEW_FLAKY = 5
 
 # Passed and graded attempts.
 Counts = tuple[int, int]
@@ -70,10 +72,11 @@ def disagreements(results: Mapping[str, Sequence[Result]], series: Iterable[Seri
     pasts = {run: _Past(run, by_id.get(run.series_id)) for run in {run for _, same in suspects for run, _ in same}}
     # Among many pairs, some differ widely by chance alone.
     level = SIGNIFICANT / max(1, sum(comb(len(same), 2) for _, same in suspects))
+    noisy = sum(any(case.flaky for _, case in found) for found in results.values()) > _FEW_FLAKY
     return {
         key
         for key, same in suspects
-        if _disagree([_History(pasts[run].results(key, case)) for run, case in same], level)
+        if _disagree([_History(pasts[run].results(key, case)) for run, case in same], level, noisy)
     }
 
 
@@ -92,8 +95,8 @@ def _differ(results: Sequence[Result]) -> bool:
     return len(set(map(outcome, cases))) > 1 or len({frozenset(_mistakes([case])) for case in cases}) > 1
 
 
-def _disagree(histories: Sequence[_History], level: float) -> bool:
-    varies = any(each.varies for each in histories)
+def _disagree(histories: Sequence[_History], level: float, noisy: bool) -> bool:
+    varies = any(each.varies or (noisy and each.now.flaky) for each in histories)
     # Attempts that never differ within a run may be copies of each other, so then each run counts once.
     independent = any(case.flaky for each in histories for case in each.results)
     for worse, better in combinations(sorted(histories, key=lambda each: each.now.passed / each.now.graded), 2):
