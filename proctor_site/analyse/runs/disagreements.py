@@ -105,7 +105,7 @@ def _disagree(histories: Sequence[_History], level: float, noisy: bool) -> bool:
                 worse.mistakes_now.isdisjoint(better.mistakes) or better.mistakes_now.isdisjoint(worse.mistakes)
             ):
                 return True
-        elif outcome(worse.now) != outcome(better.now):
+        elif outcome(worse.now) != outcome(better.now) and not (worse.varies and better.varies):
             counts = (worse.attempts, better.attempts) if independent else (worse.runs, better.runs)
             if not (varies or worse.now.passed) or 2 * _chance_of_so_few(*counts) < level:
                 return True
