@@ -133,8 +133,8 @@ def test_variants_with_the_same_chances_do_not_disagree(tmp_path, number, repeat
 def test_a_history_tells_a_lasting_difference_from_one_night_s_luck(tmp_path):
     def answers(name, n):
         return {
-            "mostly-fails": [FAIL, FLAKY][n % 2] if name == "a" else PASS,
-            "flaky-on-both": [FAIL, FLAKY][n % 2] if name == "a" else [PASS, FLAKY][n % 4 == 1],
+            "mostly-fails": [FAIL, FLAKY][n == 5] if name == "a" else [PASS, FLAKY][n % 4 == 1],
+            "flaky-on-one": [FAIL, FLAKY][n % 2] if name == "a" else PASS,
             "in-turns": [PASS, FLAKY, FAIL][(n + 2 * (name == "a")) % 3],
             "broke-lately": FAIL if name == "a" and n >= 10 else PASS,
             "same-mistakes": ["Bug", "Billing"][(n + (name == "a")) % 2],
@@ -143,7 +143,7 @@ def test_a_history_tells_a_lasting_difference_from_one_night_s_luck(tmp_path):
 
     assert kinds_after(tmp_path, 13, answers) == {
         "mostly-fails": "disagreement",
-        "flaky-on-both": "flaky",
+        "flaky-on-one": "flaky",
         "in-turns": "flaky",
         "broke-lately": "disagreement",
         "same-mistakes": "fails everywhere",

@@ -56,6 +56,11 @@ class _History:
     def varies(self) -> bool:
         return len(self.results) > 1 and 0 < self.attempts[0] < self.attempts[1]
 
+    @property
+    def is_flaky(self) -> bool:
+        """It has passed in several runs, and failed in several."""
+        return self.runs[0] > 1 and sum(each.passed < each.graded for each in self.results) > 1
+
     @cached_property
     def mistakes_now(self) -> set[str | None]:
         return _mistakes([self.now])
@@ -105,7 +110,7 @@ def _disagree(histories: Sequence[_History], level: float, noisy: bool) -> bool:
                 worse.mistakes_now.isdisjoint(better.mistakes) or better.mistakes_now.isdisjoint(worse.mistakes)
             ):
                 return True
-        elif outcome(worse.now) != outcome(better.now) and not (worse.varies and better.varies):
+        elif outcome(worse.now) != outcome(better.now) and not worse.is_flaky:
             counts = (worse.attempts, better.attempts) if independent else (worse.runs, better.runs)
             if not (varies or worse.now.passed) or 2 * _chance_of_so_few(*counts) < level:
                 return True
