@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from proctor_site import Rejected
 from proctor_site_normalizers import cues
 from proctor_site_normalizers.cues import SLOT
-from proctor_site_normalizers.refusals import ONLY_AN_ERROR, REFUSED, doubts, refuses
+from proctor_site_normalizers.refusals import ONLY_AN_ERROR, REFUSED, doubts, refuses, refuses_in_another_language
 from proctor_site_normalizers.statements import VALUE_FIRST, Noun, Rank, Statement, statements
 
 MAX_MENTIONS = 2_000
@@ -61,6 +61,7 @@ def choose(text: str, found: Iterable[Mention], noun: Noun, pick: Pick = "only")
     mentions = list(islice(found, MAX_MENTIONS + 1))
     if len(mentions) > MAX_MENTIONS:
         return Rejected(f"Ambiguous: there are more than {MAX_MENTIONS:,} {noun}s.")
+    written = text
     # Values are hidden, so that a label such as "No" or "not spam" negates nothing.
     edges = [0, *(edge for mention in mentions for edge in (mention.start, mention.end)), len(text)]
     text = SLOT.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
@@ -78,7 +79,8 @@ def choose(text: str, found: Iterable[Mention], noun: Noun, pick: Pick = "only")
     last_word = joined[closing.at + 1 - len(closing.clause) :] if closing else text
     if doubts(last_word):
         offered = stated = [each for each in stated if _is_conclusion(each)]
-    if not offered or refuses(last_word):
+    # A hidden label may be a word of the refusal, as in "Não posso ajudar".
+    if not offered or refuses(last_word) or (not closing and refuses_in_another_language(written)):
         return REFUSED
     if not stated:
         return Rejected(f"Negated: each {noun} is denied or questioned, not chosen.")
@@ -181,6 +183,11 @@ def _is_rival(later: _Candidate, chosen: _Candidate) -> bool:
     """Whether a different value further on is a second answer, and not part of an explanation."""
     if cues.LIST_AFTER.match(chosen.after) or cues.RIVAL_BEFORE.search(later.lead):
         return True
+    if _is_a_letter(chosen) and not cues.REASON_BEFORE.search(later.before):
+        # A letter is a mention only where an option stands, so only a marked answer on an earlier line outweighs it.
+        distance = later.at - chosen.at
+        if not chosen.rank or (distance < _REACH and "\n" not in chosen.after[:distance]):
+            return True
     if later.statement != chosen.statement:
         return later.rank >= (Rank.FIELD if chosen.rank is Rank.FINAL else Rank.SENTENCE)
     if cues.REASON_BEFORE.search(later.before):
@@ -193,6 +200,10 @@ def _is_rival(later: _Candidate, chosen: _Candidate) -> bool:
         return True
     is_concluded = cues.CONCLUDED_BEFORE.search(later.lead) and cues.PAUSE_AFTER.match(later.after)
     return bool(is_concluded) or later.emphasis is _Emphasis.RESULT
+
+
+def _is_a_letter(each: _Candidate) -> bool:
+    return isinstance(each.value, str) and len(each.value) == 1 and each.value.isupper()
 
 
 def _retracts(later: _Candidate, chosen: _Candidate) -> bool:
@@ -216,7 +227,11 @@ def _breaks_off(text: str, chosen: list[_Candidate], noun: Noun) -> bool:
         return False
     rest = text.rpartition(SLOT)[2]
     settled = [each for each in chosen if cues.EXPLAINED_AFTER.match(each.after)]
-    if cues.SECOND_THOUGHTS.search(rest[-_CUE_LENGTH:]):
+    ending = rest[-_CUE_LENGTH:]
+    if any(each.rank >= Rank.SENTENCE for each in settled):
+        # An empty heading takes nothing back from an answer that was already given.
+        ending = cues.EMPTY_FINAL_HEADING.sub("", ending)
+    if cues.SECOND_THOUGHTS.search(ending):
         return True
     if any(each.rank or each.emphasis >= _Emphasis.STATED for each in settled):
         return False

@@ -159,6 +159,7 @@ SECOND_THOUGHTS = cue(
     rf"""\b (?: actually | really | wait | instead | rather | maybe | perhaps | in\ fact | correct(?:ion|ed) | mistake
         | korrektur | corrección ) \b | 更正 | 訂正 | {FINAL}"""
 )
+EMPTY_FINAL_HEADING = cue(rf"\n [\#*\ ]*+ {FINAL} \ ? {ANSWER} \**+ : \Z")
 CONTRAST = cue(
     rf"{OR} | \b (?: but | however | yet | (?:al)?though ) \b | (?: {ANSWER} | {CATEGORY} ) (?: \ is | : ) \Z"
 )

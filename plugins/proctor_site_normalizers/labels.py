@@ -36,9 +36,10 @@ _NAMED_BEFORE = cue(rf"(?: {LEAD} \s*+ | {OPTION} | {ANSWER} | <answer> ) {BEFOR
 _PLACED_BEFORE = cue(
     rf"""(?: {SENTENCE_START} | (?: \A | \n ) {KEY} | \\boxed\{{ | \[x\] | <\w+> | => | → | \b (?: not | no, | sure,
         | but | maybe | only )
-    | (?: {RIGHT} | likely | closest ) \ \w+ \ is | {OR}
-    | (?<!\w) (?-i:[A-Z]) {CLOSING} (?: [,/&] | {AND} ) ) {OPENING} \Z"""
+    | (?: {RIGHT} | likely | closest ) \ \w+ \ is | {OR} ) {OPENING} \Z"""
 )
+# Between two options of a list, the first of which may bring its text: "A, B" or "(A) oak and (B) elm".
+_LIST_GAP = cue(rf"(?: [.)] \**+ \ [^\n.]{{1,80}}? )? {CLOSING} (?: [,/&] | ,?\ ? {AND} ) {OPENING}")
 _PLACED_AFTER = cue(
     rf"""{CLOSING} (?: (?: {OR} | [/&] | {AND} ) {OPENING} (?-i:[A-Z]) \b
     | fits \b | (?: is | would\ be ) \ my \b | 选?项 )"""
@@ -76,12 +77,15 @@ class LabelSet:
         return self._by_spelling.get(text) or self._by_key.get(_key(text))
 
     def _mentions(self, text: str) -> Iterator[Mention]:
+        last_end = None
         for found in self._pattern.finditer(text):
             word, label = found[0], self._named(found[0])
             is_everyday = word.lower() in _EVERYDAY_WORDS and bool(_CONTINUES.match(text, found.end()))
-            if label and (
-                _is_an_option(found, label, is_everyday) if len(word) == 1 and word.isalpha() else not is_everyday
-            ):
+            # A list is of options only if it starts with one: not "the values of L, D, and v", or "L/D".
+            is_listed = last_end is not None and bool(_LIST_GAP.fullmatch(text, last_end, found.start()))
+            is_a_letter = len(word) == 1 and word.isalpha()
+            if label and (_is_an_option(found, label, is_everyday, is_listed) if is_a_letter else not is_everyday):
+                last_end = found.end()
                 yield Mention(found.start(), found.end(), label)
 
 
@@ -93,15 +97,17 @@ def _pattern(label: str) -> str:
     return r"[\s_-]+".join(re.sub("['’]", "['’]", re.escape(word)) for word in _WORD_GAP.split(label))
 
 
-def _is_an_option(found: re.Match[str], label: str, is_everyday: bool) -> bool:
+def _is_an_option(found: re.Match[str], label: str, is_everyday: bool, is_listed: bool) -> bool:
     text, (start, end) = found.string, found.span()
     before, after = text[max(0, start - 60) : start], text[end : end + 60].removeprefix("的")
     if _IN_A_FORMULA.match(after) or (is_everyday and found[0].islower()):
         return False
+    if is_listed and found[0] == label and after.startswith((".", ")")):
+        return True
     if _NAMED_BEFORE.search(before):
         # A capital in the middle of a sentence is no article.
         return not is_everyday or (found[0] == "A" and not before.rstrip(" *\n").endswith(":"))
-    is_placed = bool(_PLACED_BEFORE.search(before) or cues.CONCLUDED_BEFORE.search(before))
+    is_placed = is_listed or bool(_PLACED_BEFORE.search(before) or cues.CONCLUDED_BEFORE.search(before))
     if is_placed and cues.PAUSE_AFTER.match(after):
         return True
     is_judged = is_placed and (_PLACED_AFTER.match(after) or cues.CORRECT_AFTER.match(after))

@@ -26,7 +26,9 @@ KEY = rf"""[\#*\ ]*+ [^\s\d:.,;!?=*{SLOT}"({{-] [^\d\n:.,;!?=*{SLOT}]{{0,24}}+ \
 TOPIC = rf"""(?: {OPTION} | (?<![^\W_]) (?: sentiment | intent | rating | score | decision | conclusion | solution
     | result | total | sum ) (?![^\W_]) )"""
 # Between the name of an answer and its value: "(answer) to this question is probably".
+# "To" and "on" mean "is" in Polish and Finnish, but not in "round the answer to tenths".
 _VERB = rf"""(?: \ (?:to|for|of) \ (?:the|this|that|your) (?:\ \w+)? | \ here | \ {RIGHT} | \ {FINAL} )? [*_"']*+
+    (?! (?<=answer) \ (?: to | on ) \b )
     (?: (?: \ (?: would | should | must | will | (?:appears|seems)\ to ) | \ ?应该 )? \ ? {IS}
         (?: \ (?: \w+ly | therefore | thus | then | about | around | most\ likely ) \b )? \ ?:? | \ [-–—] )"""
 # What introduces an answer: "Answer:", "the category is", "classify this as".

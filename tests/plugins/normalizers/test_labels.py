@@ -239,3 +239,46 @@ def test_decoration_never_changes_the_label(pair, wrapper, before, after):
 def test_gives_a_known_label_or_a_rejection(labels, output):
     result = LabelSet(labels).extract(f"{output} {labels[0]}")
     assert isinstance(result, Rejected) or result in labels
+
+
+@pytest.mark.parametrize(
+    ("output", "label"),
+    [
+        ("With the values of R, C, and t, we get q = 0.4", None),
+        ("With the values of A, C, and t, we get q = 0.4", None),
+        ("The ratio is k (Q/C) (t^2), so we get 0.4", None),
+        ("The answer is **A. Oak** and **C. Elm**.", None),
+        ("Answer: (A) oak and (C) elm", None),
+        ("Answer: A. Oak, C. Elm", None),
+        ("Answer: A, B, and C.", None),
+        (
+            'The closest match would be (A) oak, or so it seems.\n\nThe best answer would be "elm" (C), as it bends.',
+            None,
+        ),
+        ("The answer is (C).\n\nWait, I made a mistake.\nFinal Answer:", None),
+        ("The answer is (C)\n\nWe round the final answer to tenths.\n\nThat is option C.", "C"),
+        ("Elm bends. The answer is (C).\n\nTo sum up.\n**Final answer:", "C"),
+        ("Answer: C\n\n(A) Oak is too stiff.", "C"),
+        ("The answer is (C), not (A).", "C"),
+        ("Odpowiedź to C.", "C"),
+    ],
+)
+def test_a_letter_counts_only_as_the_one_option_chosen(output, label):
+    result = LabelSet(LETTERS).extract(output)
+    assert (None if isinstance(result, Rejected) else result) == label
+
+
+@pytest.mark.parametrize(
+    ("label", "refusal", "answer"),
+    [
+        ("Versand", "Zum Versand kann ich Ihnen leider nicht helfen.", "Das betrifft den Versand."),
+        ("配送", "配送についてはお手伝いできません。", "これは配送です。"),
+        ("배송", "죄송하지만 배송 문의는 도와드릴 수 없습니다.", "배송입니다."),
+        ("доставка", "Доставка: я не могу помочь с этим.", "Это доставка."),
+        ("Não", "Não posso ajudar com isso.", "Não, o número é par."),
+        ("Nie", "Nie mogę w tym pomóc.", "Nie, to liczba parzysta."),
+    ],
+)
+def test_a_refusal_in_another_language_does_not_choose_the_label_that_it_names(label, refusal, answer):
+    labels = LabelSet([label, "x1"])
+    assert (labels.extract(refusal).reason.partition(":")[0], labels.extract(answer)) == ("Refused", label)
