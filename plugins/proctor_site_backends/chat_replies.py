@@ -6,20 +6,22 @@ from typing import Any
 from proctor_site import parse_json
 from proctor_site_backends.chat_errors import NoAnswer
 
-_OUT_OF_TOKENS = ("length", "model_length", "max_tokens")
+_OUT_OF_TOKENS = ("length", "model_length", "max_tokens", "model_context_window_exceeded")
 _TEXT_PARTS = ("text", "output_text")
-_STOPPED_BY_THE_SERVER = ("content_filter", "error", "abort")
+# Servers have few ways to say that the model was done, and keep inventing reasons to interrupt it. Some give none.
+_FINISHED = ("", "stop", "stop_sequence", "eos", "eos_token", "end_turn", "complete")
+_CALLED_A_TOOL = ("tool_calls", "tool_call", "tool_use", "function_call")
 
 
 def answer_in(choice: dict[str, Any]) -> tuple[str, bool]:
     """The text, and whether the token limit ended it. Raises `NoAnswer`."""
     message = choice["message"] if isinstance(choice.get("message"), dict) else {}
     # Gemini adds its own reason after a colon.
-    ending = str(choice.get("finish_reason")).partition(":")[0].lower()
+    ending = str(choice.get("finish_reason") or "").partition(":")[0].lower()
     cut_off, text = ending in _OUT_OF_TOKENS, _text(message.get("content"))
     if not text and (refusal := _text(message.get("refusal"))):
         return refusal, cut_off
-    if ending in _STOPPED_BY_THE_SERVER:
+    if ending not in (*_FINISHED, *_CALLED_A_TOOL, *_OUT_OF_TOKENS):
         raise NoAnswer(f"the server stopped the answer, and gave the reason {ending}.")
     if calls := _tool_calls(message):
         return f"{text}\n\n{calls}" if text and text.strip() else calls, cut_off

@@ -144,6 +144,8 @@ def test_a_stalled_server_times_out(ask, server, stall):
         (answer("yes", "content_filter"), "content_filter"),
         (Response(body={"choices": [{"finish_reason": "content_filter: OTHER"}]}), "content_filter"),
         (answer("yes", "error"), "stopped the answer"),
+        (answer("yes", "insufficient_system_resource"), "insufficient_system_resource"),
+        (answer("yes", "RECITATION"), "recitation"),
         (gemini_error(400, "Unknown name"), "HTTP 400: Unknown name"),
         (gemini_error(200, "Overloaded"), "error: Overloaded"),
         (Response(422, {"detail": [{"msg": "Field required"}]}), "HTTP 422: Field required"),
