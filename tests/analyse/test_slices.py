@@ -66,3 +66,13 @@ def test_changes_that_fall_at_random_are_rarely_pinned_on_a_slice():
     slices = [Slice("", "tags", str(n), frozenset(chance.sample(keys, chance.randint(4, 15)))) for n in range(20)]
     found = [concentration(slices, set(chance.sample(keys, chance.randint(3, 6))), set(keys)) for _ in range(500)]
     assert 0 < sum(map(bool, found)) <= 50
+
+
+def test_values_that_differ_only_in_letter_case_are_one_slice(tmp_path):
+    def slices(name, *languages):
+        described = [make_case(f"c{n}", PASS, metadata={"language": each}) for n, each in enumerate(languages)]
+        (suite,) = build_bare_site(tmp_path / name, on_day(1, described)).report.suites
+        return [(each.id, each.value, len(each.keys)) for each in suite.slices]
+
+    assert slices("mixed", "de", "DE", "De", "en", "en") == slices("clean", "de", "de", "de", "en", "en")
+    assert [each[1:] for each in slices("again", "de", "DE", "en", "EN")] == [("de", 2), ("en", 2)]

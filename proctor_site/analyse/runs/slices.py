@@ -28,12 +28,14 @@ def find_slices(runs: Sequence[Mapping[str, Case]]) -> tuple[Slice, ...]:
     """From the cases of one suite's runs, oldest first."""
     metadata, cases = metadata_by_key(runs), max(map(len, runs))
     names: dict[str, str] = {}
+    spellings: dict[tuple[str, str], str] = {}
     columns: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for key, pairs in metadata.items():
         for name, text in pairs.items():
             names.setdefault(column := column_key(name), name)
             for value in tags_in(text) if column == TAGS else [text.strip()]:
-                columns[column][value].add(key)
+                # The first spelling stands for the others, so that a later `DE` does not move the address of `de`.
+                columns[column][spellings.setdefault((column, value.casefold()), value)].add(key)
     return tuple(
         Slice(f"slice-{digest([column, value], 8)}", names[column], value, frozenset(values[value]))
         for column, values in columns.items()
