@@ -37,6 +37,7 @@ from .plugin_host.protocols import (
     Theme,
 )
 from .plugin_host.sources import AppError, Device, DeviceError, Launcher, Source
+from .read.records import read_records
 from .read.tables import read_table, read_tables
 from .run.api import run_suite
 from .text.cells import csv_text, visible
@@ -51,6 +52,7 @@ from .text.thinking import strip_thinking
 from .text.timed_pattern import TimedPattern
 from .text.word_differences import WordRun, word_differences
 from .text.words import words_of
+from .text.yes_no import says_nothing, yes_or_no
 
 __all__ = [
     "Answer",
@@ -122,10 +124,12 @@ __all__ = [
     "json_differences",
     "parse_json",
     "printable",
+    "read_records",
     "read_table",
     "read_tables",
     "require_extra",
     "run_suite",
+    "says_nothing",
     "setup_of",
     "slug",
     "source_paths",
@@ -136,4 +140,5 @@ __all__ = [
     "word_differences",
     "wording",
     "words_of",
+    "yes_or_no",
 ]

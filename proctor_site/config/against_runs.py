@@ -21,7 +21,8 @@ def check_against_runs(config: Config, inputs: Inputs) -> Iterator[str]:
     suites = {run.suite for run in runs}
     for name, suite in config.suites.items():
         if name not in suites:
-            yield f"The config has a suite `{name}`, which no run has. {suggest_public(name, suites)}"
+            if not inputs.is_excerpt:
+                yield f"The config has a suite `{name}`, which no run has. {suggest_public(name, suites)}"
             continue
         if suite.normalizers and not suite.graders:
             yield f"Suite `{name}` has normalizers but no graders, so the device's verdicts stand."
@@ -31,8 +32,9 @@ def check_against_runs(config: Config, inputs: Inputs) -> Iterator[str]:
             _check_names(name, others, own, inputs.graders.get(name, {}))
         if suite.unwatched or named != others:
             yield from _check_measures(name, suite, own)
-    yield from idle_selectors("gate.ignore", config.gate.ignore, runs)
-    yield from idle_selectors("gate.accept", config.gate.accept, runs)
+    if not inputs.is_excerpt:
+        yield from idle_selectors("gate.ignore", config.gate.ignore, runs)
+        yield from idle_selectors("gate.accept", config.gate.accept, runs)
 
 
 def _check_measures(name: str, suite: SuiteConfig, runs: list[Run]) -> Iterator[str]:

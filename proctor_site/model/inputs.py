@@ -58,7 +58,8 @@ class Inputs(Struct, frozen=True, kw_only=True):
     """`runs` are oldest first, and include the baseline's; `baseline_only` are the ids found nowhere else.
 
     `notices` are short sentences for the headline, about what could not be judged. `reviews` wait to be attached to
-    their answers; `baseline_reviews` are those that the baseline had.
+    their answers; `baseline_reviews` are those that the baseline had. In an excerpt, such as the two files of
+    `compare`, it is no mistake that a part of the config matches no run.
     """
 
     runs: tuple[Run, ...]
@@ -72,3 +73,4 @@ class Inputs(Struct, frozen=True, kw_only=True):
     notices: tuple[str, ...] = ()
     reviews: tuple[Review, ...] = ()
     baseline_reviews: tuple[Review, ...] = ()
+    is_excerpt: bool = False

@@ -33,7 +33,7 @@ def amend(inputs: Inputs, config: Config, readers: Mapping[str, Reader]) -> Inpu
             rows = read_cases(path, readers, warnings.append, whole=False, name=path.name)
             joiner = _Joiner(path.name, rows, [run for run in runs if run.suite == name])
             runs = tuple(joiner.joined(run) if run.suite == name else run for run in runs)
-            warnings += joiner.doubts(name)
+            warnings += joiner.doubts(name, is_excerpt=inputs.is_excerpt)
         if suite.prompts:
             texts = {version: _prompt(config, written) for version, written in suite.prompts.items()}
             runs = tuple(_with_prompt(run, texts) if run.suite == name else run for run in runs)
@@ -42,7 +42,7 @@ def amend(inputs: Inputs, config: Config, readers: Mapping[str, Reader]) -> Inpu
                 f"`suites.{name}.prompts` has the version `{version}`, which no run has. "
                 + suggest_public(version, versions)
                 for version in texts
-                if versions and version not in versions
+                if versions and version not in versions and not inputs.is_excerpt
             )
     return replace(inputs, runs=runs, warnings=tuple(warnings))
 
@@ -92,8 +92,8 @@ class _Joiner:
             self._row_of(each, seen)
         return replace(run, cases=tuple(cases), skipped_cases=tuple(skipped))
 
-    def doubts(self, suite: str) -> Iterator[str]:
-        if idle := [row for row in self._rows if row.place not in self._used]:
+    def doubts(self, suite: str, *, is_excerpt: bool) -> Iterator[str]:
+        if not is_excerpt and (idle := [row for row in self._rows if row.place not in self._used]):
             names = [f"{row.place} ({_named(row)})" for row in idle]
             yield f"{self._file}: no case of suite {suite} matches {wording.listed(names, 10)}."
         if self._asked_otherwise:

@@ -21,6 +21,10 @@ _DEEPEST = 3
 _DAMAGE = (BadZipFile, OSError, EOFError, RuntimeError, ValueError, zlib.error)
 
 
+class DamagedArchive(InvalidFile):
+    """The archive is cut short or corrupt, and not merely locked or beyond a limit."""
+
+
 class PackedFile(SourceFile, ABC):
     """`path` is where it would be if it were unpacked, and `origin` is what to call it."""
 
@@ -145,4 +149,6 @@ def _parts(entry: ZipInfo) -> tuple[str, ...]:
 def _cannot_unpack(error: Exception) -> InvalidFile:
     if "password" in str(error):
         return InvalidFile("it is locked with a password. Unpack it, or pack it again without one.")
-    return InvalidFile(f"it cannot be unpacked ({getattr(error, 'strerror', None) or error}). Fetch or pack it again.")
+    return DamagedArchive(
+        f"it cannot be unpacked ({getattr(error, 'strerror', None) or error}). Fetch or pack it again."
+    )

@@ -1,15 +1,14 @@
 """Cases from a table, from JSON Lines, or from a run that was already made."""
 
-import json
-import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from proctor_site.errors import InvalidFile
 from proctor_site.model.metadata import column_key
 from proctor_site.plugin_host.protocols import Reader
-from proctor_site.read.case_rows import CaseRow, Numeral, Written, check_names, checked_rows, doubts_about_columns
+from proctor_site.read.case_rows import CaseRow, Written, check_names, checked_rows, doubts_about_columns
 from proctor_site.read.readers import read_file
+from proctor_site.read.records import json_records
 from proctor_site.read.strays import true_cause
 from proctor_site.read.tables import read_tables
 from proctor_site.text.source_file import SourceFile
@@ -45,7 +44,7 @@ def read_cases(
 def _table_rows(file: SourceFile, whole: bool) -> Iterator[Written]:
     keys = ("input",) if whole else ("id", "input")
     found = False
-    for title, table in read_tables(file, keys).items():
+    for title, table in read_tables(file, keys, as_shown=True).items():
         numbered = ((number, row) for number, row in enumerate(table, 1) if any(map(str.strip, row)))
         rows = ((f"{title} row {number}".lstrip(), row) for number, row in numbered)
         # Whatever stands above the header is a title.
@@ -74,17 +73,7 @@ def _under(header: list[str], rows: Iterator[tuple[str, list[str]]]) -> Iterator
 
 
 def _json_rows(file: SourceFile, whole: bool) -> Iterator[Written]:
-    # Not splitlines(), which also splits at characters that a JSON string may hold.
-    for number, line in enumerate(re.split(r"\r\n?|\n", file.text()), 1):
-        if not line.strip():
-            continue
-        try:
-            values = json.loads(line, parse_float=Numeral)
-        except (ValueError, RecursionError) as error:
-            problem = error.msg if isinstance(error, json.JSONDecodeError) else "it is too large or too deep"
-            raise InvalidFile(f"line {number} is not valid JSON ({problem}). Write one object per line.") from error
-        if not isinstance(values, dict):
-            raise InvalidFile(f'line {number} is not an object, such as {{"input": "...", "expected": "..."}}.')
+    for number, values in json_records(file):
         check_names(values, f"line {number}", whole=whole)
         yield f"line {number}", list(values.items())
 

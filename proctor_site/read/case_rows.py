@@ -1,8 +1,6 @@
 """What is said of a case, checked the same way wherever it was written."""
 
-import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from datetime import date, time
 from difflib import get_close_matches
 
 from immutabledict import immutabledict
@@ -11,21 +9,17 @@ from msgspec import Struct
 from proctor_site.errors import InvalidFile
 from proctor_site.model.grades import NO_METADATA
 from proctor_site.model.metadata import column_key
+from proctor_site.read.records import as_text
 from proctor_site.read.validation import check_ids
 from proctor_site.text.characters import whole_characters
+from proctor_site.text.yes_no import says_nothing
 
 _FIELDS = ("id", "input", "expected", "skip")
 # What other tools call the expected value.
 _LIKE_EXPECTED = ("target", "answer")
-# What a spreadsheet writes for a box that is not ticked.
-_NOT_SKIPPED = ("", "false", "no", "0")
 
 # A place for error messages, and the values there by their names as written.
 Written = tuple[str, list[tuple[str, object]]]
-
-
-class Numeral(str):
-    """A number as it was written: 2.50 is not the same answer as 2.5."""
 
 
 class CaseRow(Struct, frozen=True):
@@ -83,7 +77,7 @@ def _near(field: str, names: list[str]) -> str | None:
 
 
 def _row(place: str, pairs: list[tuple[str, object]]) -> CaseRow:
-    fields = {column_key(name): _as_text(value) for name, value in pairs if column_key(name) in _FIELDS}
+    fields = {column_key(name): as_text(value) for name, value in pairs if column_key(name) in _FIELDS}
     others = [(name, value) for name, value in pairs if column_key(name) not in _FIELDS]
     metadata: dict[str, str] = {}
     for name, value in others:
@@ -98,7 +92,7 @@ def _row(place: str, pairs: list[tuple[str, object]]) -> CaseRow:
         (fields.get("id") or "").strip() or None,
         fields.get("input"),
         fields.get("expected"),
-        None if skip.casefold() in _NOT_SKIPPED else skip,
+        None if says_nothing(skip) else skip,
         immutabledict(metadata) if metadata else NO_METADATA,
     )
 
@@ -107,27 +101,7 @@ def _as_metadata(value: object) -> str | None:
     if isinstance(value, list | tuple) and all(isinstance(each, str) for each in value):
         return whole_characters("\n".join(value))
     try:
-        return _as_text(value)
+        return as_text(value)
     except (TypeError, ValueError):
         # Such as the NaN that a data frame writes for a blank.
         return None
-
-
-def _as_text(value: object) -> str | None:
-    """A run file holds text, so a table, a list or a number becomes its JSON."""
-    if value is None:
-        return None
-    return whole_characters(str(value) if isinstance(value, str | date | time) else _as_json(value))
-
-
-def _as_json(value: object) -> str:
-    if isinstance(value, Numeral):
-        return value
-    if isinstance(value, Mapping):
-        names = (_as_json(name if isinstance(name, str) else _as_json(name)) for name in value)
-        return "{" + ", ".join(map("{}: {}".format, names, map(_as_json, value.values()))) + "}"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(_as_json, value)) + "]"
-    return json.dumps(
-        value.isoformat() if isinstance(value, date | time) else value, ensure_ascii=False, allow_nan=False
-    )

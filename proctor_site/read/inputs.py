@@ -42,6 +42,12 @@ def gather(request: Request, config: Config, readers: Mapping[str, Reader], prog
         raise ProctorError(f"{request.baseline} is a run of another suite, so nothing can be compared with it.")
     rewritten = [run.file for run in earlier.runs if run.id in own and own[run.id].cases != run.cases]
     runs = with_aliases(sorted([*own.values(), *extra], key=lambda run: (start_order(run), run.id)))
+    idle = (
+        *idle_selectors("exclude", config.exclude, reading.runs),
+        *labeller.idle(),
+        *_idle_readers(reading),
+        *_unmatched(reading.reviews, (*runs, *(run for run in reading.runs if run.id not in own))),
+    )
     return Inputs(
         runs=runs,
         baseline=baseline,
@@ -54,9 +60,7 @@ def gather(request: Request, config: Config, readers: Mapping[str, Reader], prog
             *fallback,
             *(f"The baseline's {file} is the same run with other verdicts, and is not used." for file in rewritten),
             *(f"Only the baseline has suite '{suite}'." for suite in sorted(earlier_suites - suites)),
-            *idle_selectors("exclude", config.exclude, reading.runs),
-            *labeller.idle(),
-            *_unmatched(reading.reviews, (*runs, *(run for run in reading.runs if run.id not in own))),
+            *(() if request.across_variants else idle),
         ),
         notices=(
             *_naming((*reading.skipped, *reading.doubtful), "{} could not be read, and may hold a run."),
@@ -65,7 +69,12 @@ def gather(request: Request, config: Config, readers: Mapping[str, Reader], prog
         ),
         reviews=(*reading.reviews, *_only_in_the_baseline(earlier.reviews, reading)),
         baseline_reviews=earlier.reviews,
+        is_excerpt=request.across_variants,
     )
+
+
+def _idle_readers(reading: Reading) -> list[str]:
+    return [f"`files` of the {each} matches no file with a run in it." for each in reading.idle_readers]
 
 
 def _unmatched(reviews: Sequence[Review], runs: Sequence[Run]) -> Iterator[str]:
@@ -138,6 +147,8 @@ def _why_there_are_none(reading: Reading, paths: Sequence[Path]) -> str:
         return "`exclude` in the config leaves out every run. Narrow it."
     if unread := (*reading.skipped, *reading.doubtful):
         return "\n".join(["every run file is invalid.", *(f"{each.file}: {each.problem}" for each in unread)])
+    if idle := _idle_readers(reading):
+        return " ".join([f"no runs in {', '.join(map(str, paths))}.", *idle])
     return (
         f"no run files in {', '.join(map(str, paths)) or 'the config'}. Proctor writes them as *.proctor.json: "
         "name their folder, or fetch them from a device with `proctor-site collect --app ID`."

@@ -26,10 +26,10 @@ class Labeller:
         """`names` are those of one file, found under one of `roots`. A later label overrides an earlier one."""
         if not self._labels:
             return runs
-        paths = [self._parts(os.path.abspath(each)) for name in names for each in self._places(name, roots)]  # noqa: PTH100
+        paths = self._paths(names, roots)
         before = len(set(map(place_in_report, runs)))
         for label, pattern in self._labels:
-            if any(_starts_with(path[start:], pattern) for path in paths for start in range(len(path))):
+            if _matches(paths, pattern):
                 self._used.add(label)
                 runs = [_with(run, label) for run in runs]
         for run in runs:
@@ -38,6 +38,14 @@ class Labeller:
             warning = "`label` in the config gives several of its runs the same prompt and model, so they look alike."
             runs[0] = replace(runs[0], warnings=(*runs[0].warnings, warning))
         return runs
+
+    def matches(self, patterns: Sequence[str], names: Iterable[Path], roots: Sequence[Path]) -> bool:
+        """Returns whether a label with one of these patterns would apply to the file."""
+        paths = self._paths(names, roots) if patterns else []
+        return any(_matches(paths, self._parts(each.replace("\\", "/"))) for each in patterns)
+
+    def _paths(self, names: Iterable[Path], roots: Sequence[Path]) -> list[tuple[str, ...]]:
+        return [self._parts(os.path.abspath(each)) for name in names for each in self._places(name, roots)]  # noqa: PTH100
 
     def _refuse_to_publish(self, run: Run) -> None:
         old = unlabelled_suite(run)
@@ -66,6 +74,10 @@ class Labeller:
         """From the config's folder, so that the name of a folder above the project matches nothing."""
         relative = os.path.relpath(self._folder / path, self._folder)
         return tuple(part for part in PurePath(relative).parts if part != "..")
+
+
+def _matches(paths: Iterable[Sequence[str]], pattern: Sequence[str]) -> bool:
+    return any(_starts_with(path[start:], pattern) for path in paths for start in range(len(path)))
 
 
 def _starts_with(path: Sequence[str], pattern: Sequence[str]) -> bool:

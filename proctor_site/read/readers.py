@@ -19,7 +19,7 @@ from proctor_site.model.reviews import Review
 from proctor_site.model.runs import Run
 from proctor_site.plugin_host.protocols import Reader
 from proctor_site.plugin_host.registry import Registry
-from proctor_site.read.archives import PackedFile, Unpacker, is_archive, origin_of
+from proctor_site.read.archives import DamagedArchive, PackedFile, Unpacker, is_archive, origin_of
 from proctor_site.read.discovery import find_files
 from proctor_site.read.labels import Labeller
 from proctor_site.read.strays import OTHER_SPREADSHEETS, doubt_about, is_dangling, true_cause
@@ -30,12 +30,16 @@ Item = TypeVar("Item")
 
 
 class Reading(Struct, frozen=True):
-    """`skipped` are invalid files. `doubtful` are those that no reader took, though they may hold a run."""
+    """`skipped` are invalid files. `doubtful` are those that no reader took, though they may hold a run.
+
+    `idle_readers` were given patterns of files, and found nothing that matches.
+    """
 
     runs: tuple[Run, ...]
     skipped: tuple[SkippedFile, ...] = ()
     doubtful: tuple[SkippedFile, ...] = ()
     reviews: tuple[Review, ...] = ()
+    idle_readers: tuple[str, ...] = ()
 
 
 def make_readers(config: Config, registry: Registry) -> dict[str, Reader]:
@@ -118,7 +122,11 @@ def read_runs(
         # The sheet that was exported from it stands for it.
         if any(each.with_suffix(path.suffix) == path for each in found.taken):
             del found.doubtful[path]
-    return Reading(_one_copy_each(found.runs), _by_name(found.invalid), _by_name(found.doubtful), tuple(found.reviews))
+    idle = tuple(
+        name for name, each in readers.items() if getattr(each, "only_files", None) and name not in found.asked
+    )
+    runs = _one_copy_each(found.runs)
+    return Reading(runs, _by_name(found.invalid), _by_name(found.doubtful), tuple(found.reviews), idle)
 
 
 class _Found:
@@ -127,11 +135,12 @@ class _Found:
         self.runs: list[Run] = []
         self.reviews: list[Review] = []
         self.taken: list[Path] = []
+        self.asked: set[str] = set()
         self.invalid: dict[Path, str] = {}
         self.doubtful: dict[Path, str] = {}
 
     def add(self, file: SourceFile, unpacker: Unpacker) -> None:
-        path, readers = origin_of(file), self._readers
+        path, readers = origin_of(file), self._readers_for(file)
         try:
             reviews = _reviews_in(file, readers)
             # A workbook may hold both, and a plugin may read an archive whole.
@@ -140,14 +149,25 @@ class _Found:
                 self.reviews += reviews or ()
                 self.runs += self._labelled(runs, file) if runs else ()
                 self.taken.append(path)
+                self.asked.update(readers)
             elif is_archive(file):
                 self._unpack(file, unpacker)
             elif doubt := doubt_about(file) or _misnamed(file, readers):
                 self.doubtful[path] = doubt
         except InvalidFile as error:
-            # An archive that was only found may be anything, so it does not stop the build.
-            problems = self.doubtful if is_archive(file) and not file.named else self.invalid
+            # A locked or huge archive that was only found may be anything, so it does not stop the build.
+            is_foreign = is_archive(file) and not file.named and not isinstance(error, DamagedArchive)
+            problems = self.doubtful if is_foreign else self.invalid
             problems[path] = true_cause(file, str(error))
+
+    def _readers_for(self, file: SourceFile) -> Mapping[str, Reader]:
+        names = {file.path, origin_of(file)}
+        return {
+            described: reader
+            for described, reader in self._readers.items()
+            if (patterns := getattr(reader, "only_files", None)) is None
+            or self._labeller.matches(patterns, names, self._roots)
+        }
 
     def _unpack(self, archive: SourceFile, unpacker: Unpacker) -> None:
         with unpacker.members(archive) as members:

@@ -6,10 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from proctor_site.errors import InvalidFile
+from proctor_site.read.records import JSON_LINES_SUFFIXES
 from proctor_site.read.workbooks import UNREADABLE, WORKBOOK_SUFFIXES
 from proctor_site.text.source_file import SourceFile
 
-_DATA_SUFFIXES = (".json", ".csv", ".tsv", ".tab")
+_DATA_SUFFIXES = (".json", *JSON_LINES_SUFFIXES, ".csv", ".tsv", ".tab", ".eval", ".xcevalresult")
+# A full disk or a crash leaves zeros, and a cleared sheet its separators.
+_NOTHING = re.compile(r'[\s\0\ufeff,;"]*')
 OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 _OTHER_ARCHIVES = (".tar", ".tgz", ".7z", ".rar")
 _RUN_NAME = re.compile(r"\.proctor(?![a-z-])", re.IGNORECASE)
@@ -39,12 +42,16 @@ def doubt_about(file: SourceFile) -> str | None:
         if like_data:
             raise
         return _stand_in(file) or str(error)
+    # The name of the file that Excel keeps beside an open workbook starts so.
+    is_a_lock = path.name.startswith("~$")
+    if suffix in (*_DATA_SUFFIXES, *WORKBOOK_SUFFIXES) and not is_a_lock and _holds_nothing(file, head):
+        state = "holds only zeros" if "\0" in head else "is empty"
+        raise InvalidFile(f"the file {state}, so a run or a review may be lost. Fetch it again, or remove it.")
     if suffix in _OTHER_ARCHIVES:
         return "archives of its kind are not read. If it holds runs, unpack it, or pack them as .zip."
     if path.name == "Info.plist" and path.parent.suffix == ".xcresult":
         return "an .xcresult bundle is not read. Export its results with `xcrun xcresulttool export`, and remove it."
-    # The name of the file that Excel keeps beside an open workbook starts so.
-    if not path.name.startswith("~$"):
+    if not is_a_lock:
         if suffix in OTHER_SPREADSHEETS:
             return "spreadsheets of its kind are not read. If it is a review sheet, save it as .xlsx or CSV."
         if suffix in WORKBOOK_SUFFIXES and not head.startswith("PK"):
@@ -57,6 +64,10 @@ def doubt_about(file: SourceFile) -> str | None:
     if like_a_run or holds_keys:
         return _stand_in(file) or "it looks like a run file, but is not one whole run. Fix, unpack or remove it."
     return None
+
+
+def _holds_nothing(file: SourceFile, head: str) -> bool:
+    return bool(_NOTHING.fullmatch(head) and ("\0" in head or _NOTHING.fullmatch(file.text(fallback="latin-1"))))
 
 
 def is_dangling(path: Path) -> bool:

@@ -24,14 +24,17 @@ def read_table(file: SourceFile) -> list[list[str]]:
     return _delimited(file, ())
 
 
-def read_tables(file: SourceFile, columns: Collection[str] = ()) -> dict[str, list[list[str]]]:
+def read_tables(
+    file: SourceFile, columns: Collection[str] = (), *, as_shown: bool = False
+) -> dict[str, list[list[str]]]:
     """Each worksheet of a workbook by its title, or the one table of a delimited file. A lone table has no title.
 
-    A header that has one of the `columns` settles the separator, whatever the cells under it hold.
+    A header that has one of the `columns` settles the separator, whatever the cells under it hold. With
+    `as_shown`, a workbook's cell is the text that it shows, such as `15%`, and not the value behind it.
     """
     if file.path.suffix.lower() not in WORKBOOK_SUFFIXES:
         return {"": _delimited(file, columns)}
-    tables = {title: rows for title, rows in read_workbook(file).items() if any(map(any, rows))}
+    tables = {title: rows for title, rows in read_workbook(file, as_shown=as_shown).items() if any(map(any, rows))}
     return tables if len(tables) > 1 else {"": next(iter(tables.values()), [])}
 
 
@@ -70,6 +73,7 @@ def _delimited(file: SourceFile, columns: Collection[str]) -> list[list[str]]:
 
 def _delimiter_of_header(text: str, columns: Collection[str]) -> str | None:
     """An answer that holds a Markdown table or a CSV file can look more regular than the table around it."""
+    columns = set(map(column_key, columns))
     for line in text.splitlines()[: _MOST_TITLE_ROWS if columns else 0]:
         splits = {each: [column_key(cell.strip(' "')) for cell in line.split(each)] for each in _DELIMITERS}
         widths = {each: len(cells) for each, cells in splits.items() if any(cell in columns for cell in cells)}

@@ -2,11 +2,16 @@
 
 import warnings
 import zipfile
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from datetime import datetime, time
+from functools import partial
 from io import BytesIO
+from operator import is_not
+from typing import Any
 
 from proctor_site.errors import InvalidFile
+from proctor_site.read.cell_formats import shown
 from proctor_site.text.characters import whole_characters
 from proctor_site.text.source_file import MAX_FILE_BYTES, SourceFile
 
@@ -15,7 +20,7 @@ UNREADABLE = "it cannot be read as a workbook. Save it again as .xlsx, with no p
 _LARGEST_UNPACKED = 5 * MAX_FILE_BYTES
 
 
-def read_workbook(file: SourceFile) -> dict[str, list[list[str]]]:
+def read_workbook(file: SourceFile, *, as_shown: bool) -> dict[str, list[list[str]]]:
     """Each worksheet's rows, by its title. A formula gives the value that was saved with it."""
     from openpyxl import load_workbook
 
@@ -33,7 +38,7 @@ def read_workbook(file: SourceFile) -> dict[str, list[list[str]]]:
             for sheet in workbook.worksheets:
                 # Some programs record a size of one cell, whatever the sheet holds.
                 sheet.reset_dimensions()
-                tables[sheet.title] = [[_as_text(cell) for cell in row] for row in sheet.iter_rows(values_only=True)]
+                tables[sheet.title] = _table(sheet.iter_rows(), as_shown)
     except (InvalidFile, MemoryError):
         raise
     except Exception as error:
@@ -42,10 +47,28 @@ def read_workbook(file: SourceFile) -> dict[str, list[list[str]]]:
     return tables
 
 
+def _table(rows: Iterable[Sequence[Any]], as_shown: bool) -> list[list[str]]:
+    """Formatting alone can reach the last column or row of a sheet, so the table ends where its values do."""
+    from openpyxl.cell.read_only import EMPTY_CELL
+
+    filled: dict[int, tuple[int, dict[int, str]]] = {}
+    for index, row in enumerate(rows):
+        texts = {
+            cell.column - 1: (as_shown and shown(cell.value, cell.number_format)) or _as_text(cell.value)
+            for cell in filter(partial(is_not, EMPTY_CELL), row)
+            if cell.value not in (None, "")
+        }
+        if texts:
+            filled[index] = len(row), texts
+    width = max((max(texts) + 1 for _, texts in filled.values()), default=0)
+    table: list[list[str]] = [[] for _ in range(max(filled, default=-1) + 1)]
+    for index, (length, texts) in filled.items():
+        table[index] = [texts.get(column, "") for column in range(min(length, width))]
+    return table
+
+
 def _as_text(value: object) -> str:
     match value:
-        case None:
-            return ""
         case str() if "_x" in value:
             from openpyxl.utils.escape import unescape
 

@@ -81,8 +81,6 @@ def test_a_bad_run_in_an_archive_is_named_and_can_be_skipped(read):
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("half.zip", zipped({"y.proctor.json": OTHER})[:300], "cannot be unpacked"),
-        ("lfs.zip", b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         ("runs.tar.gz", gzip.compress(b"\0" * 1024), "not read"),
         ("a.zip", zipped({"b.zip": zipped({"c.zip": zipped({"d.zip": zipped({})})})}), "within 3 others"),
         ("x.zip", zipped({"Tests.xcresult/Info.plist": b"<plist/>"}), "xcresulttool"),
@@ -123,3 +121,20 @@ def test_the_limits_apply_to_the_unpacked_bytes(read, monkeypatch):
     }.items():
         with pytest.raises(InvalidFile, match="the limit is"):
             read({name: data}, name)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (zipped({"y.proctor.json": OTHER})[:300], "cannot be unpacked"),
+        (b"", "cannot be unpacked"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+    ],
+    ids=["cut short", "empty", "pointer"],
+)
+def test_a_damaged_archive_stops_the_build_also_in_a_baseline(read, project, data, cause):
+    with pytest.raises(InvalidFile, match=rf"night\.zip: .*{cause}"):
+        read({"x.proctor.json": RUN, "night.zip": data})
+    (project / "runs").rename(project / "old")
+    with pytest.raises(InvalidFile, match=rf"cannot be read in full.\nnight\.zip: .*{cause}"):
+        read({"x.proctor.json": RUN}, baseline=project / "old")

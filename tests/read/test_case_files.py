@@ -161,3 +161,11 @@ def test_a_baselines_runs_keep_the_prompt_file_of_their_commit():
     found = report(baseline_ref="HEAD")
     (difference,) = found.leading[found.runs[-1].id].differences
     assert (difference.what, difference.before, difference.after) == ("prompt text", "Before", "After")
+
+
+def test_a_skip_cell_that_says_no_or_nothing_skips_nothing():
+    kept = ["n", "N", "-", "—", "FALSCH", "FAUX", "nein", "0.0", "n/a", "None", "No."]
+    cells = dict(enumerate([*kept, "x", "WAHR", "no longer asked"]))
+    rows = [f"c{number},{cell}" for number, cell in cells.items()]
+    start(make_run({f"c{number}": "yes" for number in cells}), config=CASES, cases="\n".join(["id,skip", *rows]))
+    assert [each.reason for each in report().runs[0].run.skipped_cases] == ["x", "WAHR", "no longer asked"]

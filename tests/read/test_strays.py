@@ -117,3 +117,12 @@ def test_a_similar_format_is_left_to_its_own_reader(project, runs):
     (project / "mine.py").write_text(registering("readers", "mine", reader))
     (project / "proctor-site.toml").write_text("plugins = ['mine.py']")
     assert [suite.name for suite in build(output=None).suites] == ["log", "suite"]
+
+
+@pytest.mark.parametrize("name", ["b.json", "b.jsonl", "b.eval", "b.xcevalresult", "review.csv", "review.xlsx"])
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf\r\n", bytes(20_000)], ids=["empty", "blank", "zeros"])
+def test_a_file_with_nothing_in_it_stops_the_build(runs, name, content):
+    (runs / name).write_bytes(content)
+    result = proctor("check")
+    assert (result.exit_code, name in result.stderr) == (2, True), result.output
+    assert [each.file for each in gathered(skip_invalid=True).skipped] == [name]

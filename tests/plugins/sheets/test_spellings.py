@@ -193,7 +193,6 @@ def test_other_files_in_a_folder_are_passed_over(tmp_path):
         "prices.csv": 'name,price\n"unclosed,1\n',
         "timings.csv": "case_id,latency_ms,outcome\na,1,ok\n",
         "glossary.csv": "column,meaning\n" + HEADER.replace(",", ",x\n"),
-        "empty.csv": "",
         "binary.csv": bytes(range(256)),
         "README.md": sheet(RIVERS),
     }
