@@ -24,6 +24,7 @@ nav:
       - collect.md
       - run.md
       - other-tools.md
+      - tables.md
       - measures.md
       - case-files.md
       - reviews.md

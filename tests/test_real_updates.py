@@ -66,3 +66,21 @@ def test_runs_of_an_unchanged_model_confirm_no_change_even_if_an_update_is_claim
         updated = new | {"environment": new["environment"] | {"osVersion": "Another OS"}}
         events = build_bare_site(tmp_path / str(number), old, updated).report.events
         assert [each.measure for each in events if each.measure and each.confirmed] == []
+
+
+def test_the_table_of_prime_answers_gives_its_figures_with_a_config_alone(shared, project):
+    (project / "proctor-site.toml").write_text("""
+        [readers.table]
+        files = "prime-table.csv.gz"
+        columns = { input = "query", output = "answer", expected = "ref_answer", case_id = "id" }
+        [suites.table]
+        normalizers = ["extractLabel"]
+        graders = [{ use = "exactMatch", ignore_case = true }]
+    """)
+    runs = build(shared / "real-updates" / "prime-table.csv.gz", output=None).runs
+    assert {each.run.environment.model.partition("/")[2]: each.figures.passed for each in runs} == {
+        "gpt-4-0314": 840,
+        "gpt-4-0613": 511,
+        "gpt-3.5-turbo-0301": 508,
+        "gpt-3.5-turbo-0613": 761,
+    }

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from proctor_site import InvalidFile, Ratio, Review, Status, wording
+from proctor_site import InvalidFile, Ratio, Review, wording
 from proctor_site_sheets.cells import TOTALS, Cells, filled_rows, read_each
 from proctor_site_sheets.columns import ANSWER_ID, COUNTS, REASON, REQUIRED, Header, bare, header_at
 from proctor_site_sheets.options import Options
 from proctor_site_sheets.review import PHRASES, reasons_in, verdict_of
+from proctor_site_sheets.verdicts import parse_verdict
 
 _NAMES = {bare(name): name for name in (ANSWER_ID, "verdict", "why", *COUNTS, REASON)}
 _OUR_ID = re.compile(r"\s*a-[0-9a-f]{12}\s*", re.IGNORECASE)
-_VERDICTS = {"pass": Status.PASSED, "passed": Status.PASSED, "fail": Status.FAILED, "failed": Status.FAILED}
 _LONGEST_ID = 200
 
 
@@ -46,7 +46,7 @@ def reviews_in(table: Sequence[Sequence[str]], header: Header, title: str, optio
 
 def _reviews_of_row(cells: Cells, title: str, options: Options, number: int) -> Iterator[Review]:
     cells.check_width(number)
-    status, why = cells.parsed(number, "verdict", _verdict), cells.text(number, "why")
+    status, why = cells.parsed(number, "verdict", parse_verdict), cells.text(number, "why")
     # The count of facts is there before anybody has looked at the answer.
     counted = any(cells.text(number, name) for name in COUNTS[1:])
     if status is None and not counted:
@@ -67,9 +67,3 @@ def _reviews_of_row(cells: Cells, title: str, options: Options, number: int) -> 
             reasons=reasons_in(cells.text(number, REASON)),
             phrases=PHRASES,
         )
-
-
-def _verdict(text: str) -> Status:
-    if status := _VERDICTS.get(text.casefold()):
-        return status
-    raise ValueError("is no verdict. Write pass or fail, or leave it blank")

@@ -22,7 +22,7 @@ _NO_DATE = "is not a date. Write it as in 2026-10-29"
 
 
 @lru_cache(maxsize=1024)
-def parse_date(text: str, order: DateOrder | None) -> datetime:
+def parse_date(text: str, order: DateOrder | None, reader: str = "sheet") -> datetime:
     """In UTC, unless it names an offset. Raises `ValueError` with the rest of a sentence that begins with the text."""
     written = _WEEKDAY.sub("", " ".join(text.lower().split()))
     clock = _CLOCK.search(written)
@@ -34,7 +34,7 @@ def parse_date(text: str, order: DateOrder | None) -> datetime:
     if len(days) > 1:
         raise ValueError(
             f"could be {' or '.join(map(str, sorted(days)))}. Write it in that form, "
-            'or set date_order = "day-first" or "month-first" under [readers.sheet]'
+            f'or set date_order = "day-first" or "month-first" under [readers.{reader}]'
         )
     return datetime.combine(days.pop(), _time(clock) if clock else time(tzinfo=UTC)).astimezone(UTC)
 

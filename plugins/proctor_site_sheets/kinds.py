@@ -1,6 +1,8 @@
 """The kinds of file that a sheet may be saved as."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from weakref import WeakKeyDictionary
 
 from proctor_site import InvalidFile, SourceFile, read_tables
@@ -44,3 +46,17 @@ def _tables_in(file: SourceFile) -> Tables:
         if suffix in SUFFIXES:
             raise
         return {}
+
+
+@contextmanager
+def naming_worksheet(title: str) -> Iterator[None]:
+    try:
+        yield
+    except InvalidFile as error:
+        raise InvalidFile(f"in the worksheet {title}: {error}" if title else str(error)) from error
+
+
+def refuse_conflict(table: list[list[str]]) -> None:
+    # A marker could pass for a title above the header, or for a case that is not reviewed yet.
+    if any(row and row[0].split(" ")[0] == "<<<<<<<" for row in table):
+        raise InvalidFile("it has a merge conflict. Resolve it.")

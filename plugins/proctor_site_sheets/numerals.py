@@ -26,7 +26,7 @@ def decimal_mark_in(cells: Iterable[str]) -> DecimalMark | None:
 
 
 @lru_cache(maxsize=1024)
-def parse_number(text: str, mark: DecimalMark | None, *, whole: bool = False) -> float:
+def parse_number(text: str, mark: DecimalMark | None, *, whole: bool = False, reader: str = "sheet") -> float:
     """Raises `ValueError` with the rest of a sentence that begins with the text."""
     readings = _readings(text)
     if not readings:
@@ -37,7 +37,7 @@ def parse_number(text: str, mark: DecimalMark | None, *, whole: bool = False) ->
     if len(values) > 1:
         raise ValueError(
             f"could be {min(values):g} or {max(values):.0f}. Write it with no thousands separator, "
-            'or set decimal_mark = "." or "," under [readers.sheet]'
+            f'or set decimal_mark = "." or "," under [readers.{reader}]'
         )
     if max(values) > _LARGEST:
         raise ValueError(f"is above the limit of {_LARGEST:,}")

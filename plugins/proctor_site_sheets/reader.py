@@ -1,12 +1,10 @@
 """Telling review sheets from other files."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
-from proctor_site import InvalidFile, Review, Run, SourceFile
+from proctor_site import Review, Run, SourceFile
 from proctor_site_sheets.columns import find_header
-from proctor_site_sheets.kinds import SUFFIXES, is_workbook, tables_in
+from proctor_site_sheets.kinds import SUFFIXES, is_workbook, naming_worksheet, refuse_conflict, tables_in
 from proctor_site_sheets.options import Options
 
 
@@ -24,9 +22,9 @@ class SheetReader(Options):
 
         runs: list[Run] = []
         for title, table in tables.items():
-            with _naming(title):
+            with naming_worksheet(title):
                 if not find_answer_header(table) and (header := find_header(table, file.named)):
-                    _refuse_conflict(table)
+                    refuse_conflict(table)
                     runs += runs_in(table, header, file, self._for(file))
         return runs or None
 
@@ -37,26 +35,12 @@ class SheetReader(Options):
 
         found = []
         for title, table in tables.items():
-            with _naming(title):
+            with naming_worksheet(title):
                 if header := find_answer_header(table):
-                    _refuse_conflict(table)
+                    refuse_conflict(table)
                     found.append(reviews_in(table, header, title, self._for(file)))
         return [review for reviews in found for review in reviews] if found else None
 
     def _for(self, file: SourceFile) -> Options:
         """A workbook stores numbers, not their spelling."""
         return replace(self, decimal_mark=".") if is_workbook(file) else self
-
-
-@contextmanager
-def _naming(title: str) -> Iterator[None]:
-    try:
-        yield
-    except InvalidFile as error:
-        raise InvalidFile(f"in the worksheet {title}: {error}" if title else str(error)) from error
-
-
-def _refuse_conflict(table: list[list[str]]) -> None:
-    # A marker could pass for a title above the header, or for a case that is not reviewed yet.
-    if any(row and row[0].split(" ")[0] == "<<<<<<<" for row in table):
-        raise InvalidFile("it has a merge conflict. Resolve it.")

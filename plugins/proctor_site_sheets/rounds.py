@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, time
 from itertools import groupby, pairwise
+from typing import TypeVar
 
 from proctor_site import wording
 from proctor_site_sheets.rows import Row
+
+Item = TypeVar("Item")
 
 
 def split_by_date(rows: list[Row]) -> Iterator[tuple[list[Row], list[str]]]:
@@ -13,18 +16,19 @@ def split_by_date(rows: list[Row]) -> Iterator[tuple[list[Row], list[str]]]:
     rows = sorted(rows, key=_moment)
     # A day with no time is in no order with the times of that day.
     untimed = {_moment(row) for row in rows if _moment(row) == _day(row)}
-    rounds = (
-        _rounds(rows, lambda row: _day(row) if _day(row) in untimed else _moment(row)) or _rounds(rows, _day) or [rows]
-    )
+    by_time = rounds_of(rows, lambda row: _day(row) if _day(row) in untimed else _moment(row), _ids)
+    rounds = by_time or rounds_of(rows, _day, _ids) or [rows]
     for earlier, later in pairwise([[], *rounds]):
         yield later, list(_doubts(earlier, later))
 
 
-def _rounds(rows: list[Row], key: Callable[[Row], datetime]) -> list[list[Row]]:
+def rounds_of(
+    rows: list[Item], key: Callable[[Item], object], cases: Callable[[list[Item]], set[str]]
+) -> list[list[Item]]:
     """Empty unless each date repeats most of the cases before it."""
     rounds = [list(dated) for _, dated in groupby(rows, key)]
     seen: set[str] = set()
-    for ids in map(_ids, rounds):
+    for ids in map(cases, rounds):
         if seen and len(ids & seen) * 2 <= len(seen):
             return []
         seen |= ids

@@ -193,3 +193,12 @@ def test_sheets_come_back_whole_from_libreoffice(project):
     found = report()
     assert (statuses(found.runs[0]), found.warnings) == ({"a": ["passed"] * 3}, ())
     assert "=1+1" in [cell.value for cell in load_workbook(Path(RUNS, "from-xlsx.xlsx"), data_only=True).active["E"]]
+
+
+def test_a_verdict_may_be_any_usual_word_for_yes_or_no():
+    words = dict.fromkeys(["yes", "OK", "y", "TRUE", "1", "WAHR", "✓"], "passed")
+    words |= dict.fromkeys(["No", "not ok", "wrong", "FALSCH", "0"], "failed")
+    start(make_run({word: f"Answer {word}" for word in words}))
+    review({f"Answer {word}": word for word in words})
+    (run,) = report().runs
+    assert {case.id: str(case.attempts[0].review.status) for case in run.run.cases} == words
