@@ -203,7 +203,7 @@ def _is_rival(later: _Candidate, chosen: _Candidate) -> bool:
 
 
 def _is_a_letter(each: _Candidate) -> bool:
-    return isinstance(each.value, str) and len(each.value) == 1 and each.value.isupper()
+    return isinstance(each.value, str) and len(each.value) == 1 and each.value.upper().isupper()
 
 
 def _retracts(later: _Candidate, chosen: _Candidate) -> bool:

@@ -10,7 +10,8 @@ from proctor_site.read.records import JSON_LINES_SUFFIXES
 from proctor_site.read.workbooks import UNREADABLE, WORKBOOK_SUFFIXES
 from proctor_site.text.source_file import SourceFile
 
-_DATA_SUFFIXES = (".json", *JSON_LINES_SUFFIXES, ".csv", ".tsv", ".tab", ".eval", ".xcevalresult")
+_LOG_SUFFIXES = (".eval", ".xcevalresult")
+_DATA_SUFFIXES = (".json", *JSON_LINES_SUFFIXES, ".csv", ".tsv", ".tab", *_LOG_SUFFIXES)
 # A full disk or a crash leaves zeros, and a cleared sheet its separators.
 _NOTHING = re.compile(r'[\s\0\ufeff,;"]*')
 OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
@@ -61,7 +62,7 @@ def doubt_about(file: SourceFile) -> str | None:
             raise InvalidFile(_POINTER_PROBLEM)
         return _POINTER_PROBLEM if suffix in ("", ".txt") else None
     holds_keys = head.startswith(("{", "[", "<<<<<<<")) and any(all(key in head for key in keys) for keys in _RUN_KEYS)
-    if like_a_run or holds_keys:
+    if like_a_run or holds_keys or suffix in _LOG_SUFFIXES:
         return _stand_in(file) or "it looks like a run file, but is not one whole run. Fix, unpack or remove it."
     return None
 

@@ -40,6 +40,7 @@ def test_a_run_is_read_under_any_name(runs, name, encoding):
     [
         ("b.proctor.json.bz2", bz2.compress(FAILING.encode()), "looks like a run"),
         ("b.proctor", b"", "looks like a run"),
+        ("b.eval", b"<html>Sign in</html>", "looks like a run"),
         ("download", FAILING[:400].encode(), "looks like a run"),
         ("all.json", f"[{FAILING}]".encode(), "looks like a run"),
         ("b.json", conflicted(FAILING, 0).encode(), "merge conflict at line 1"),

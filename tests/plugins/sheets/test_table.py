@@ -18,11 +18,11 @@ pytestmark = pytest.mark.usefixtures("project")
 CONFIG = "[readers.table]\nfiles = 'proctor-results/log*'\n"
 ROWS = [
     ["Case ID", "query", "expected", "answer", "passed", "error", "Latency (ms)", "model", "date"],
-    ["a", "Two, plus two?", "4", "It is\n4.", True, None, 12.5, "small", "2027-01-01"],
-    ["a", "Two, plus two?", "4", "5", False, None, 14, "small", "2027-01-01"],
-    ["b", "Größe?", None, None, None, "timed out", None, "small", "2027-01-01"],
-    ["a", "Two, plus two?", "4", "4", True, None, 9, "small", "2027-01-02"],
-    ["a", "Two, plus two?", "4", None, False, None, 9, "large", "2027-01-02"],
+    ["a", "Two, plus two?", "4", "It is\n4.", True, None, 12.5, "small", "2025-01-01"],
+    ["a", "Two, plus two?", "4", "5", False, None, 14, "small", "2025-01-01"],
+    ["b", "Größe?", None, None, None, "timed out", None, "small", "2025-01-01"],
+    ["a", "Two, plus two?", "4", "4", True, None, 9, "small", "2025-01-02"],
+    ["a", "Two, plus two?", "4", None, False, None, 9, "large", "2025-01-02"],
 ]
 MAPPED = CONFIG + "columns = { input = 'query', output = 'answer' }\n"
 
@@ -82,9 +82,9 @@ def test_every_kind_of_file_gives_the_same_runs(name, content):
 
 
 def test_a_workbook_gives_the_texts_that_it_shows_and_the_dates_that_it_stores():
-    rows = [["input", "output", "date"], ["Share?", 0.15, datetime(2027, 2, 3)]]
+    rows = [["input", "output", "date"], ["Share?", 0.15, datetime(2025, 2, 3)]]
     (run,) = read(as_workbook(rows, B2="0%", C2="dd/mm/yyyy"), name="log.xlsx").runs
-    assert (run.run.cases[0].attempts[0].output, str(run.run.started_at.date())) == ("15%", "2027-02-03")
+    assert (run.run.cases[0].attempts[0].output, str(run.run.started_at.date())) == ("15%", "2025-02-03")
 
 
 def test_a_table_is_read_only_where_the_config_asks():
@@ -112,7 +112,7 @@ def test_a_label_gives_what_the_table_lacks_and_a_mapped_title_means_nothing_els
     ],
 )
 def test_a_time_on_each_row_does_not_make_it_a_run(times, sizes):
-    rows = [[case, "x", f"2027-01-{time}Z"] for case, time in zip("abab", times, strict=True)]
+    rows = [[case, "x", f"2025-01-{time}Z"] for case, time in zip("abab", times, strict=True)]
     runs = read(as_csv([["input", "output", "date"], *rows])).runs
     assert [sum(len(case.attempts) for case in each.run.cases) for each in runs] == sizes
 
@@ -141,8 +141,8 @@ def test_verdicts_alone_are_a_run():
         ("input,output\nq,a,b\n", "", "row 2, column C is beyond the header"),
         ("input,output\n,a\n", "", "row 2 has neither"),
         ("input,passed\nq,0.5\n", "", "row 2, passed: '0.5' is no verdict"),
-        ("input,output,date\nq,a,01/02/2027\n", "", r"row 2, date: .*date_order.*\[readers.table\]"),
-        ("input,output,date\nq,a,2027-01-02\nr,a,\n", "", "row 3 has no date"),
+        ("input,output,date\nq,a,01/02/2025\n", "", r"row 2, date: .*date_order.*\[readers.table\]"),
+        ("input,output,date\nq,a,2025-01-02\nr,a,\n", "", "row 3 has no date"),
         ("case_id,input,output\n1,q,a\n1,r,a\n", "", "row 3 has the case_id of row 2"),
         ("input,output,prompt\n" + "".join(f"q{n},a,Answer q{n}\n" for n in range(9)), "", "its prompt differs"),
     ],
@@ -159,11 +159,11 @@ def test_a_review_sheet_among_the_tables_is_still_a_review():
 
 
 def test_a_baseline_is_read_like_the_folder_that_it_is_a_copy_of(project):
-    table = "case_id,passed,date\n" + "".join(f"c{n % 8},{{0}},2027-01-0{{1}}\n" for n in range(24))
+    table = "case_id,passed,date\n" + "".join(f"c{n % 8},{{0}},2025-01-0{{1}}\n" for n in range(24))
     read(table.format("yes", 1))
     git(project, "init")
     commit_all(project)
     RUNS.rename("old")
     for baseline in ({"baseline": Path("old")}, {"baseline_ref": "HEAD"}):
-        found = read(table.format("no", 2), **baseline)
+        found = read(table.format("no", 2), fail_on=["regression"], **baseline)
         assert (len(found.runs), found.gate.passed) == (2, False)
