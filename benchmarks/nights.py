@@ -56,7 +56,12 @@ def _open(evidence: Evidence, kind: str) -> list[Event]:
 
 
 def _red(history: History, seed: int, gate: str = "confirmed-regression", every: int = 1) -> Iterator[bool]:
-    return (is_red(each, gate) for each in builds(history, seed, range(1 + seed % every, history.nights, every)))
+    nights = range(1 + seed % every, history.nights, every)
+    # A later build takes back nothing, so if the last has confirmed nothing for this gate, no night was red.
+    last = next(builds(history, seed, [history.nights - 1]))
+    if not any(each.confirmed and gate in each.event_type.fail_on for each in last.events):
+        return (False for _ in nights)
+    return (is_red(each, gate) for each in builds(history, seed, nights))
 
 
 def _green_after_a_rollback(history: History, seed: int) -> Iterator[bool]:
@@ -99,7 +104,7 @@ _WANDERING, _THROTTLED = replace(_TIMED, jitter=0.15, carry_over=0.8), replace(_
 _SLOWER, _SLOWER_AT_TIMES = partial(_red, gate="slower"), partial(_red, gate="slower", every=15)
 _NEW_PROMPT = History(2, new_prompt=1)
 REPLAYS: Sequence[Replay] = (
-    Replay("Shared wobble", replace(_QUARTER, wobble=0.7), _red, 0.02, 40, red=True),
+    Replay("Shared wobble", replace(_QUARTER, wobble=0.7), _red, 0.02, 10, red=True),
     Replay(
         "Shared wobble, 1,000 cases",
         replace(_QUARTER, wobble=0.7, cases=1000),
@@ -108,7 +113,7 @@ REPLAYS: Sequence[Replay] = (
         50,
         red=True,
     ),
-    Replay("A bad night each month", replace(_QUARTER, bad_nights=1 / 30), _red, 0.02, 40, red=True),
+    Replay("A bad night each month", replace(_QUARTER, bad_nights=1 / 30), _red, 0.02, 10, red=True),
     Replay("Latency wanders by 10%", replace(_TIMED, carry_over=0.7), _SLOWER, 0.03, 20, red=True),
     Replay("Latency wanders by 15%", _WANDERING, _SLOWER, 0.03, 20, red=True),
     Replay("Throttling", _THROTTLED, _SLOWER, 0.03, 20, red=True),

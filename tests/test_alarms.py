@@ -1,10 +1,16 @@
 """A quick version of `make alarms`. With so few trials, each scenario may miss its target by one of them."""
 
+from dataclasses import replace
+from datetime import timedelta
+
 import pytest
 
 from benchmarks.alarms import SCENARIOS, trial
-from benchmarks.histories import History
-from benchmarks.nights import REPLAYS, builds, replayed
+from benchmarks.histories import FIRST_NIGHT, History
+from benchmarks.nights import CONFIG, REPLAYS, builds, replayed
+from proctor_site.analyse.evidence import weigh
+from proctor_site.analyse.runs.reports import report_runs
+from proctor_site.model.inputs import Inputs
 
 TRIALS = 20
 
@@ -47,3 +53,10 @@ def test_a_later_build_takes_back_nothing_that_was_confirmed(seed):
         assert {run.partition("-")[2] for _, run in confirmed - known} <= {str(night)}
         known = confirmed
     assert len(known) >= 3
+
+
+def test_lucky_first_nights_are_no_level_to_fall_from():
+    history = History(30, series=1, cases=300)
+    lucky, usual = (replace(history, chances=each).runs(0) for each in ((0.75, 0.9), (0.6, 0.8)))
+    runs = report_runs(Inputs(runs=(*lucky[:2], *usual[2:])), CONFIG, FIRST_NIGHT + timedelta(30))
+    assert not any(each.confirmed for each in weigh(runs, None, CONFIG, FIRST_NIGHT).events)

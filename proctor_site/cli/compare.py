@@ -70,6 +70,9 @@ def _print_comparison(comparison: Comparison) -> None:
         f"Requests answered: {base.figures.requests} → {other.figures.requests}.",
         f"Score: {wording.points(comparison.score_delta)} over {paired} graded in both.",
         *(f"{name}: {before} → {after}" for name, (before, after) in comparison.ratios.items()),
+        not base.figures.graded
+        and base.figures.measured
+        and "Answers: {} → {}.".format(*(", ".join(wording.measured(each.figures)) for each in (base, other))),
         comparison.latency
         and "Latency p50: {} → {} ms.".format(*(wording.milliseconds(x.p50) for x in comparison.latency)),
         comparison.concentration,

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping
+from glob import glob
+from itertools import takewhile
 from math import inf, isfinite
 from pathlib import Path
 
@@ -50,7 +52,19 @@ def load_config(path: Path | None = None) -> Config:
         if label == Label(files=label.files):
             raise ProctorError(f"{path}: `label[{index}]` sets nothing. Give it a suite, a model or a device.")
     _check_patterns(config, path)
-    return replace(config, folder=path.parent)
+    config = replace(config, folder=path.parent)
+    return config if "runs" in table else replace(config, runs=_default_runs(config))
+
+
+def _default_runs(config: Config) -> tuple[str, ...]:
+    """Tables are read where their patterns point, so that the folder need not be named twice."""
+    files = config.readers.get("table", {}).get("files", ())
+    places: list[str] = []
+    for pattern in (each for each in (files if isinstance(files, list) else [files]) if isinstance(each, str)):
+        fixed = "/".join(takewhile(lambda part: not re.search(r"[*?[]", part), pattern.split("/")))
+        places += [fixed] if fixed else sorted(glob(pattern, root_dir=config.folder, recursive=True))  # noqa: PTH207
+    found = (each for each in dict.fromkeys((*config.runs, *places)) if (config.folder / each).exists())
+    return (tuple(found) if places else ()) or config.runs
 
 
 def check_pass_when(pass_when: PassWhen | None, place: str) -> None:

@@ -1,6 +1,7 @@
 """The things that are watched along a series, and the kinds of event that a change in one makes."""
 
 from collections.abc import Callable, Iterable
+from math import inf
 from typing import Literal
 
 from msgspec import Struct
@@ -42,7 +43,8 @@ class WatchedFigure(Struct, frozen=True, kw_only=True):
 
     One that each attempt has, by `of_attempt`, names the cases that moved, and a measure must show in them by more
     than chance. On the scale "cases" its level is the mean over the cases, each of which adds `case_spread`, after
-    `rescaled` has made the noise even. A phrase is its `subject`, and was the best of so many `tries`.
+    `rescaled` has made the noise even. A phrase is its `subject`, and was the best of so many `tries`. One run
+    confirms an `outright_step`.
     """
 
     name: str
@@ -62,3 +64,4 @@ class WatchedFigure(Struct, frozen=True, kw_only=True):
     case_spread: float = 0
     subject: str = ""
     tries: int = 1
+    outright_step: float = inf

@@ -421,3 +421,7 @@ def proctor_readers():
         ("f1", pytest.approx([0.9, 0.5]), False)
     ]
     assert site.report.gate.passed
+
+
+def test_one_night_is_enough_when_every_answer_refuses(report):
+    assert not report(history(lambda text: REFUSAL, changed=20, updates=())).gate.passed

@@ -293,3 +293,9 @@ def test_a_large_break_is_not_put_down_to_the_smaller_one_of_the_update_before(r
         for n in range(6)
     ]
     assert sorted((day_of(each.since), len(each.cases)) for each in breaks(report(runs))) == [(4, 15), (5, 135)]
+
+
+def test_a_night_on_which_nearly_everything_fails_is_a_break_until_it_is_over(report):
+    runs = [steady(n, 18 * (n == 6)) for n in range(8)]
+    assert [len(each.cases) for each in breaks(report(runs[:7]))] == [18]
+    assert report(runs).gate.passed

@@ -104,3 +104,14 @@ def test_a_slice_that_always_does_badly_is_on_the_overview(report, german_passes
     assert [says(each, "de", "7 of 27", "60 of 60") and "both variants" in str(each) for each in told] == [
         True
     ] * is_told
+
+
+def test_a_rejection_that_a_run_file_records_fails_its_graders(report):
+    rejected = make_case("b", "no")
+    rejected["attempts"][0]["graders"][0]["name"] = "extractJson"
+    config = "[suites.suite]\npass_when = { graders = { exactMatch = 0.9 } }"
+    built = report(make_run([make_case("a", "yes"), rejected]), config=config)
+    assert {name: (each.passed, each.failed) for name, each in built.runs[0].figures.graders.items()} == {
+        "exactMatch": (1, 1)
+    }
+    assert not built.gate.passed

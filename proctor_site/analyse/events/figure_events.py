@@ -93,6 +93,7 @@ def _levels(figure: WatchedFigure, runs: Sequence[RunReport], found: Sequence[fl
         least=figure.least_step,
         runs_to_hold=figure.runs_to_hold,
         worse=sum(sign for sign, kind in ((1, figure.rise), (-1, figure.fall)) if kind and kind.worse),
+        outright=figure.outright_step,
         p_value=by_cases,
     )
 

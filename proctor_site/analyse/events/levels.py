@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from itertools import groupby
-from math import log, sqrt
+from math import inf, log, sqrt
 from statistics import fmean, median_high
 
 from proctor_site.analyse.events.fits import Fit, best_fit, step_fit
@@ -36,10 +36,10 @@ class Levels:
     """A figure's value in each run, on a scale where its noise is even.
 
     By run, `spreads` has the expected standard deviation, and `budgets` the share of the usual allowance for false
-    alarms. A change must be `least` in size. Away from the `updates`, it must last `runs_to_hold` runs. A change is
-    for the worse if it has the sign of `worse`. `proven` has, by the run that proves it, the position of a step for
-    which there is evidence elsewhere. `p_value` gives that of a change by the cases' own values, and they must bear
-    it out.
+    alarms. A change must be `least` in size. Away from the `updates`, it must last `runs_to_hold` runs, unless it is
+    `outright` in size, which no odd night is. A change is for the worse if it has the sign of `worse`. `proven` has, by
+    the run that proves it, the position of a step for which there is evidence elsewhere. `p_value` gives that of a
+    change by the cases' own values, and they must bear it out.
     """
 
     values: Sequence[float]
@@ -50,6 +50,7 @@ class Levels:
     least: float
     runs_to_hold: int
     worse: int
+    outright: float = inf
     proven: Mapping[int, int] = field(default_factory=dict)
     p_value: Callable[["Change", int], float] = lambda change, now: 0
 
@@ -143,9 +144,11 @@ def _undo(levels: Levels, changes: list[Change], now: int) -> list[int] | None:
 
 def _fit(levels: Levels, positions: Sequence[int]) -> Fit:
     updates = {index for index, at in enumerate(positions) if at in levels.updates}
-    return best_fit(
-        [levels.values[at] for at in positions], updates, median_high(levels.spreads[at] for at in positions[-9:])
-    )
+    return best_fit([levels.values[at] for at in positions], updates, _spread(levels, positions))
+
+
+def _spread(levels: Levels, positions: Sequence[int]) -> float:
+    return median_high(levels.spreads[at] for at in positions[-9:])
 
 
 def _see_whether_gradual(levels: Levels, change: Change, now: int) -> None:
@@ -179,9 +182,11 @@ def _new_change(levels: Levels, stretch: Sequence[int]) -> Change | None:
     eve = fmean(values[: fit.at][-levels.runs_to_hold - 2 :])
     caused = at in levels.updates and not fit.gradual and (eve - fit.before) / fit.size < _UNDER_WAY
     threshold = sqrt((_AT_UPDATE if caused else _ELSEWHERE) ** 2 + 3 * caution)
-    is_sure = _has_lasted(levels, stretch, fit, caused, caution) and fit.z_value >= threshold
+    # The runs before may have been noisier than the latest, as a series' first ones are.
+    z_value = fit.z_value * min(1, fit.spread / _spread(levels, stretch[: fit.at]))
+    is_sure = _has_lasted(levels, stretch, fit, caused, caution) and z_value >= threshold
     is_new = len(values) - fit.at < 2 * levels.runs_to_hold and all(map(fit.is_shown_by, values[fit.at :]))
-    is_suspect = is_last and is_new and not fit.gradual and fit.z_value >= _SUSPECTED
+    is_suspect = is_last and is_new and not fit.gradual and z_value >= _SUSPECTED
     if not (is_sure or is_suspect):
         return None
     change = Change(list(stretch[: fit.at]), at, fit, None, at)
@@ -200,6 +205,8 @@ def _has_lasted(levels: Levels, stretch: Sequence[int], fit: Fit, caused: bool, 
     if not caused and fit.at < 2:
         # It may be the first run that was odd.
         return False
+    if abs(fit.size) >= levels.outright:
+        return all(since)
     runs = 1 if caused else levels.runs_to_hold
     if steps < (_SMALL_AT_UPDATE if caused else _SMALL):
         runs = 3 * levels.runs_to_hold
@@ -214,6 +221,8 @@ def _has_lasted(levels: Levels, stretch: Sequence[int], fit: Fit, caused: bool, 
 
 def _is_worth_a_fit(levels: Levels, stretch: Sequence[int], values: Sequence[float]) -> bool:
     """A quick look, since most nights are like the others."""
+    if abs(values[-1] - values[-2]) >= levels.outright / 2:
+        return True
     for at in range(max(1, len(stretch) - 4 * levels.runs_to_hold), len(stretch)):
         if stretch[at] in levels.updates and abs(fmean(values[at:]) - fmean(values[:at][-20:])) >= levels.least:
             return True

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import sqrt
+from math import inf, sqrt
 
 from proctor_site.analyse.events.fits import Fit, step_fit
 from proctor_site.analyse.events.levels import Levels, return_at
@@ -17,6 +17,8 @@ _KNOWN_AFTER, _FLAKY_DISCOUNT = 6, 12
 # How many runs before a moment show whether a change was under way.
 _EVE = 5
 _LEAST_SHARE, _LEAST_CASES = 0.02, 1.2
+# No odd night fails this share of the cases that passed, if they are so many and such a share of all.
+_COLLAPSE, _MANY, _LEAST_COLLAPSE = 0.75, 10, 0.4
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,14 @@ def pass_rates(
         least=min(_LEAST_SHARE, _LEAST_CASES / cases[steps[0]]) if steps else _LEAST_SHARE,
         runs_to_hold=3,
         worse=-1,
+        outright=_collapse(all_results),
         proven={place[now]: place[at] for now, at in proven.items() if now in place and at in place},
     )
     return PassRates(steps, levels)
+
+
+def _collapse(all_results: Sequence[Results]) -> float:
+    """Returns the fall that one run is enough to confirm. Only verdicts have one, since requests can fail all night."""
+    passed = sum(each.counts[0][0] == each.counts[0][1] for each in all_results)
+    are_verdicts = all(each.are_verdicts for each in all_results)
+    return max(_COLLAPSE * passed / len(all_results), _LEAST_COLLAPSE) if are_verdicts and passed >= _MANY else inf

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 
@@ -38,6 +38,7 @@ class Results:
     counts: list[Counts] = field(default_factory=list)
     draws: list[Counts] = field(default_factory=list)
     edited: bool = False
+    are_verdicts: bool = False
 
     @cached_property
     def varies_from(self) -> int | None:
@@ -87,11 +88,12 @@ def verdict_results(timeline: Timeline) -> list[Results]:
     """Graders' verdicts are compared with graders', and reviews with reviews, so that reviewing changes nothing."""
     reviewed = (pair for run in timeline.runs if run.run.reviewed for pair in run.cases.items())
     overruled = dict.fromkeys(key for key, case in reviewed if any(map(_is_overruled, case.attempts)))
-    return [
+    found = [
         *results_of(timeline, (key for key in timeline.spans if key not in overruled), lambda c: (c.passed, c.graded)),
         *results_of(timeline, overruled, lambda case: _counts([a for a in case.attempts if not _is_overruled(a)])),
         *results_of(timeline, overruled, lambda case: _counts([a for a in case.attempts if a.review])),
     ]
+    return [replace(each, are_verdicts=True) for each in found]
 
 
 def _is_overruled(attempt: Attempt) -> bool:

@@ -74,7 +74,7 @@ def _breakdowns(runs: Sequence[RunReport], normalizers: Collection[str]) -> tupl
     fields = "Answers with the field right, of those in which it was checked. A rejected answer has no fields to check."
     clean_ups = "Answers that a normalizer changed or rejected, of all answers. The app would need the same clean-up."
     reasons = dict(pair for run in runs for pair in run.run.phrases).get("reasons", "Reviewers' reasons")
-    passed, decided = by_grader(runs, normalizers)
+    passed, decided = by_grader(runs)
     found = [
         Breakdown("Accuracy per field", fields, "Field", 1, by_field(runs)),
         Breakdown("Clean-up needed", clean_ups, "Normalizer", 0, by_clean_up(runs, normalizers)),

@@ -16,19 +16,14 @@ def by_field(runs: Sequence[RunReport]) -> Rows:
     return fields and fields | _tally(runs, _rejections)
 
 
-def by_grader(runs: Sequence[RunReport], normalizers: Collection[str]) -> tuple[Rows, Rows]:
-    """The answers that each grader passed, of those that it decided; and those that it decided, where it left any.
-
-    A run file records a rejection as a failed grader with the normalizer's name, and nothing where that worked.
-    """
-    graders = {name for run in runs for name, counts in run.figures.graders.items() if counts.passed}
+def by_grader(runs: Sequence[RunReport]) -> tuple[Rows, Rows]:
+    """The answers that each grader passed, of those that it decided; and those that it decided, where it left any."""
     passed: Rows = defaultdict(dict)
     decided: Rows = defaultdict(dict)
     for run in runs:
         for name, counts in run.figures.graders.items():
-            if name in graders or name not in normalizers:
-                passed[name][run.id] = Ratio(counts.passed, counts.decided)
-                decided[name][run.id] = Ratio(counts.decided, counts.decided + counts.not_graded)
+            passed[name][run.id] = Ratio(counts.passed, counts.decided)
+            decided[name][run.id] = Ratio(counts.decided, counts.decided + counts.not_graded)
     return dict(passed), {name: row for name, row in decided.items() if any(each.value != 1 for each in row.values())}
 
 

@@ -1,7 +1,7 @@
 """A run's counts, rates and latencies."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import fsum
 from statistics import fmean
@@ -10,13 +10,15 @@ from proctor_site.analyse.runs.statistics import nearest_rank, pass_hat_k, wilso
 from proctor_site.model.figures import Figures, GraderCounts, Latency, Mean, PassK
 from proctor_site.model.grades import Ratio, Status
 from proctor_site.model.groups import grouped
+from proctor_site.model.reviews import REVIEW
 from proctor_site.model.runs import Attempt, Case, GraderResult, Run
 from proctor_site.model.scoring import combined_status, mean
 
 _NOT_GRADED = Status.NOT_GRADED
 
 
-def figures_of(run: Run) -> Figures:
+def figures_of(run: Run, normalizers: Collection[str] = ()) -> Figures:
+    """A run file records a rejection as a failed grader that has the name of one of the `normalizers`."""
     outcomes = Counter([(case.passed, case.graded) for case in run.cases])
     passed = sum(cases for (passes, graded), cases in outcomes.items() if passes == graded > 0)
     failed = outcomes.total() - outcomes[0, 0] - passed
@@ -36,7 +38,7 @@ def figures_of(run: Run) -> Figures:
         requests=Ratio(len(answered), len(attempts)),
         latency=_latency(answered),
         ratios=ratios_of(run.cases) if any(each.ratios for graders in results for each in graders) else {},
-        graders=_by_grader(verdicts),
+        graders=_by_grader(verdicts, normalizers),
         measures={name: Mean(fmean(value for _, value in same), len(same)) for name, same in measures.items()},
         cut_off=sum([attempt.cut_off for attempt in answered]),
         measured=_measured(answered),
@@ -61,19 +63,25 @@ def _latency(answered: Sequence[Attempt]) -> Latency | None:
     return Latency(nearest_rank(times, 50), nearest_rank(times, 95), times[-1], len(times)) if times else None
 
 
-def _by_grader(verdicts: Mapping[tuple[tuple[GraderResult, ...], str | None], int]) -> dict[str, GraderCounts]:
-    """`verdicts` counts answers by their graders' results, and by the normalizer that rejected them."""
+def _by_grader(
+    verdicts: Mapping[tuple[tuple[GraderResult, ...], str | None], int], normalizers: Collection[str]
+) -> dict[str, GraderCounts]:
+    """`verdicts` counts answers by their graders' results, and by the normalizer that rejected them here."""
     counts: dict[str, dict[Status, int]] = defaultdict(lambda: defaultdict(int))
-    here, rejected = set(), 0
+    # A rejection fails each grader of its own side: this build, or the run file.
+    sides: dict[str, bool] = {}
+    rejected: Counter[bool] = Counter()
+    graders = {each.name for results, _ in verdicts for each in results if each.status is not Status.FAILED}
     for (results, rejected_by), number in verdicts.items():
         for name, status, is_here in verdicts_by_name(results):
-            if is_here and name == rejected_by:
-                rejected += number
+            if (name == rejected_by) if is_here else (name in normalizers and name not in graders):
+                rejected[is_here] += number
             else:
                 counts[name][status] += number
-                here |= {name} if is_here else set()
+                sides[name] = sides.get(name, False) or is_here
+    rejections = {name: 0 if name == REVIEW else rejected[side] for name, side in sides.items()}
     return {
-        name: GraderCounts(found[Status.PASSED], found[Status.FAILED] + rejected * (name in here), found[_NOT_GRADED])
+        name: GraderCounts(found[Status.PASSED], found[Status.FAILED] + rejections[name], found[_NOT_GRADED])
         for name, found in counts.items()
     }
 

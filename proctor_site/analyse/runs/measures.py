@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from math import log
+from math import inf, log
 
 from msgspec.structs import replace
 
@@ -69,6 +69,7 @@ def measure_figure(
         spread=0.01,
         case_spread=0.15,
         least_step=0.038,
+        outright_step=0.75 if is_share else inf,
         unit="answers" if is_share else "",
         rise=_event_type(name, sign, words, place),
         fall=_event_type(name, -sign, words, place),

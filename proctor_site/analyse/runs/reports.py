@@ -49,7 +49,7 @@ def report_runs(inputs: Inputs, config: Config, now: datetime) -> tuple[RunRepor
 
     def reported(run: Run) -> RunReport:
         suite, where, own_cases = config.suite(run.suite), places[run.id], cases[run.id]
-        variant, figures = variants[variant_id(run.environment)], figures_of(run)
+        variant, figures = variants[variant_id(run.environment)], figures_of(run, inputs.normalizers)
         judged_here = suite.graders or run.reviewed
         on_device = {key: device_status(case) for key, case in own_cases.items()} if judged_here else {}
         regraded = {key: status for key, status in on_device.items() if status is not own_cases[key].status}

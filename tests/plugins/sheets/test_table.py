@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
-from proctor_site import ProctorError
+from proctor_site import ProctorError, build
 from publish.rigs.repositories import commit_all, git
 from support.reviewing import RUNS, report, review, start, statuses
 
@@ -167,3 +167,11 @@ def test_a_baseline_is_read_like_the_folder_that_it_is_a_copy_of(project):
     for baseline in ({"baseline": Path("old")}, {"baseline_ref": "HEAD"}):
         found = read(table.format("no", 2), fail_on=["regression"], **baseline)
         assert (len(found.runs), found.gate.passed) == (2, False)
+
+
+@pytest.mark.parametrize("pattern", ["logs/*.csv", "logs/log.csv", "*/*.csv"])
+def test_the_pattern_alone_says_where_to_read(project, pattern):
+    Path("logs").mkdir()
+    Path("logs/log.csv").write_text("input,output,passed\na,b,yes\n")
+    Path("proctor-site.toml").write_text(f'[readers.table]\nfiles = "{pattern}"')
+    assert [run.figures.passed for run in build(output=None).runs] == [1]
