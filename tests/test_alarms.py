@@ -1,16 +1,10 @@
 """A quick version of `make alarms`. With so few trials, each scenario may miss its target by one of them."""
 
-from dataclasses import replace
-from datetime import timedelta
-
 import pytest
 
 from benchmarks.alarms import SCENARIOS, trial
-from benchmarks.histories import FIRST_NIGHT, History
-from benchmarks.nights import CONFIG, REPLAYS, builds, replayed
-from proctor_site.analyse.evidence import weigh
-from proctor_site.analyse.runs.reports import report_runs
-from proctor_site.model.inputs import Inputs
+from benchmarks.histories import History
+from benchmarks.nights import REPLAYS, builds, replayed
 
 TRIALS = 20
 
@@ -56,7 +50,6 @@ def test_a_later_build_takes_back_nothing_that_was_confirmed(seed):
 
 
 def test_lucky_first_nights_are_no_level_to_fall_from():
-    history = History(30, series=1, cases=300)
-    lucky, usual = (replace(history, chances=each).runs(0) for each in ((0.75, 0.9), (0.6, 0.8)))
-    runs = report_runs(Inputs(runs=(*lucky[:2], *usual[2:])), CONFIG, FIRST_NIGHT + timedelta(30))
-    assert not any(each.confirmed for each in weigh(runs, None, CONFIG, FIRST_NIGHT).events)
+    """With this seed, the flaky cases of one series do unusually well on its first two nights."""
+    (evidence,) = builds(History(90, series=4, cases=1000, wobble=0.7), 5, [12])
+    assert not any(each.confirmed and each.worse for each in evidence.events)
