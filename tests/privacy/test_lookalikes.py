@@ -79,4 +79,5 @@ def test_verdicts_for_all_withholds_every_suite_that_does_not_opt_out(tmp_path):
     shown = str(files_of(site.folder))
     assert [suite.name for suite in site.report.suites if not suite.withheld] == ["faq"]
     assert "planted in faq" in shown
-    assert "planted" not in shown.replace("planted in faq", "")
+    # The words for search have each word once.
+    assert "planted" not in shown.replace("planted in faq", "").replace("planted faq", "")

@@ -62,7 +62,7 @@ def test_a_pull_request_from_opening_to_closing(hosted, run, api, remote):
     assert "artifact" not in job.outputs
     published = remote.files()
     assert "noindex" in published[PREVIEW + "index.html"]
-    assert {link.removeprefix(PAGES_URL).partition("#")[0] for link in links_in(job.summary)} <= published.keys()
+    assert {re.split("[?#]", link.removeprefix(PAGES_URL))[0] for link in links_in(job.summary)} <= published.keys()
 
     assert run(hosted.pull_request(run_on(3))) == 0
     assert api.comments == [comment]

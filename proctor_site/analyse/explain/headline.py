@@ -139,7 +139,7 @@ def totals(runs: Sequence[RunReport], baseline: Baseline | None) -> Iterator[str
     """Of the new runs alone, where a baseline holds the others."""
     new = [run for run in new_runs(runs) if run.current] if baseline and baseline.is_snapshot else []
     current = new or [run for run in runs if run.current]
-    cases = {(run.run.suite, key) for run in current for key in run.cases}
+    cases = {(run.run.suite, key) for run in current if not run.watch_only for key in run.cases}
     failing = {(run.run.suite, key) for run in current for key, c in run.cases.items() if c.status is Status.FAILED}
     requests = sum(run.figures.requests.denominator for run in current)
     unanswered = sum(run.figures.unanswered for run in current)

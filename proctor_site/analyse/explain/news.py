@@ -100,7 +100,9 @@ def _edits(comparisons: Sequence[Comparison], events: Sequence[Event], with_suit
 
 def _noise(comparisons: Sequence[Comparison], evidence: Evidence, anything_else: bool) -> Sentence:
     events, flips = evidence.events, flipped_cases(evidence)
-    cases = {(each.other.run.suite, key) for each in comparisons for key in each.other.cases}
+    cases = {
+        (each.other.run.suite, key) for each in comparisons if not each.other.watch_only for key in each.other.cases
+    }
     since = "the baseline" if comparisons[0].kind == "baseline" else "the run before"
     harmless = "" if comparisons[0].kind == "baseline" else _harmless_update(events, evidence.series)
     opening = say(Span(f"No {'other ' * anything_else}change stands out", "index.html#watched"), harmless)
