@@ -1,6 +1,5 @@
 """Measuring every answer. This sees the raw text, so a suite that is redacted or withheld gets the same figures."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from math import isfinite
@@ -69,11 +68,14 @@ class SuiteMeasurer:
 
     def _case(self, run: Run, case: Case, variant: str) -> Case:
         found = [None if each.output is None else self._attempt(run, case, each, variant) for each in case.attempts]
-        if languages := [each.language for each in found if each and each.language]:
+        if languages := {each.language for each in found if each and each.language}:
             # A backend stays the same through a new model, a new prompt and a new phone.
             place = run.environment.platform, run.environment.backend, case.input
-            first = self._first_languages.setdefault(place, Counter(languages).most_common(1)[0][0])
-            found = [each and self._with_language(each, first) for each in found]
+            # Answers that disagree would leave the case's language to luck.
+            if len(languages) == 1:
+                self._first_languages.setdefault(place, min(languages))
+            if first := self._first_languages.get(place):
+                found = [each and self._with_language(each, first) for each in found]
         return replace(
             case, attempts=tuple([replace(a, measured=m) for a, m in zip(case.attempts, found, strict=True)])
         )

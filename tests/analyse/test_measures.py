@@ -425,3 +425,19 @@ def proctor_readers():
 
 def test_one_night_is_enough_when_every_answer_refuses(report):
     assert not report(history(lambda text: REFUSAL, changed=20, updates=())).gate.passed
+
+
+def test_answers_that_disagree_do_not_decide_a_cases_language(report):
+    need_module("pycld2", "language")
+    luck = Random(5)
+    runs = [
+        night(
+            n,
+            [
+                ungraded(f"c{c}", [summary(luck), *[FRENCH if n == 0 and c < 6 else summary(luck)] * 2])
+                for c in range(20)
+            ],
+        )
+        for n in range(4)
+    ]
+    assert report(runs).runs[-1].figures.measured["language"].value == 0

@@ -120,7 +120,9 @@ def _amounts(figure: WatchedFigure, runs: Sequence[RunReport], levels: Levels, c
 
 
 def _runs_around(runs: Sequence[RunReport], change: Change, count: int) -> list[list[RunReport]]:
-    return [[runs[at] for at in side[-_CASE_RUNS:]] for side in _sides(change, count)]
+    """The runs nearest to the change, so that later nights give chance no more tries."""
+    before, after = _sides(change, count)
+    return [[runs[at] for at in side] for side in (before[-_CASE_RUNS:], after[:_CASE_RUNS])]
 
 
 def _latest_sides(runs: Sequence[RunReport], change: Change) -> list[list[RunReport]]:

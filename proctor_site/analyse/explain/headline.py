@@ -97,7 +97,8 @@ def inherited_breaks(evidence: Evidence) -> Iterator[str]:
 def _in_brief(updates: Sequence[Sequence[Statement]]) -> Iterator[str]:
     changes = [pair for update in updates for pair in enumerate(update)]
     for index, each in changes[:_MOST_EVENTS]:
-        cause = "" if each.events[0].gradual else " at the same time" if index else f" {cause_in_brief(each.events)}"
+        together = " with the same update" if each.events[0].cause else " on the same day"
+        cause = "" if each.events[0].gradual else together if index else f" {cause_in_brief(each.events)}"
         yield f"{each.title}{cause}{'' if each.gated or each.tone == 'good' else ' (not gated)'}."
     if rest := dict.fromkeys(each.events[0].event_type.plural for _, each in changes[_MOST_EVENTS:]):
         yield f"There are also {wording.listed(list(rest))}."
