@@ -69,8 +69,6 @@ def _levels(figure: WatchedFigure, runs: Sequence[RunReport], found: Sequence[fl
     updates = {at for at, (last, run) in enumerate(pairwise(runs), 1) if setup_differences(last.run, run.run)}
     if figure.scale == "cases":
         values, spreads = map(list, zip(*case_levels(figure, runs), strict=True))
-        # As for verdicts, one run is enough while there is only one other to compare it with.
-        updates.add(1)
     elif figure.scale == "share":
         # On the arcsine scale, a share's noise is the same at any level.
         shares = [value for value in found if isinstance(value, Ratio)]
@@ -80,6 +78,9 @@ def _levels(figure: WatchedFigure, runs: Sequence[RunReport], found: Sequence[fl
         values, spreads = _logarithms(figure, runs), [figure.spread] * len(runs)
 
     def by_cases(change: Change, now: int) -> float:
+        if change.at == 1 < now and 1 not in updates and figure.scale == "cases":
+            # It may be the first run that was odd.
+            return 1
         halfway = change.fit.before + change.fit.size / 2 if figure.net_of else None
         is_measure = figure.rise and figure.rise.measure
         return p_value(figure, _runs_around(runs, change, now + 1), change.rose, halfway) if is_measure else 0
@@ -89,7 +90,8 @@ def _levels(figure: WatchedFigure, runs: Sequence[RunReport], found: Sequence[fl
         times=[run.when for run in runs],
         spreads=spreads,
         budgets=list(map(budget, runs)),
-        updates=updates,
+        # As for verdicts, one run is enough while there is only one other to compare it with.
+        updates=updates | {1} if figure.scale == "cases" else updates,
         least=figure.least_step,
         runs_to_hold=figure.runs_to_hold,
         worse=sum(sign for sign, kind in ((1, figure.rise), (-1, figure.fall)) if kind and kind.worse),
