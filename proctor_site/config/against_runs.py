@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
 from proctor_site.config.file import BUILT_IN_CONDITIONS
-from proctor_site.config.schema import FROM_REVIEWS, GRADER, Config, SuiteConfig, bounded_measure
+from proctor_site.config.schema import FROM_REVIEWS, GRADER, REVIEW_RATIOS, Config, SuiteConfig, bounded_measure
 from proctor_site.config.selectors import idle_selectors
 from proctor_site.errors import ProctorError, suggest, suggest_public
 from proctor_site.model.figures import OWN_MEASURES, recorded_name
@@ -38,19 +38,15 @@ def _check_measures(name: str, suite: SuiteConfig, runs: list[Run]) -> Iterator[
     attempts = [each for run in runs for case in run.cases for each in case.attempts]
     ratios = (pair for graders in {each.graders for each in attempts} for result in graders for pair in result.ratios)
     recorded = {recorded_name(key) for key, _ in (*ratios, *(pair for each in attempts for pair in each.measures))}
-    known = {*OWN_MEASURES, *FROM_REVIEWS[:2], *recorded, *dict(runs[0].worse_when)}
+    known = {*OWN_MEASURES, *REVIEW_RATIOS, *recorded, *dict(runs[0].worse_when)}
     for measure in suite.unwatched:
         if measure not in known:
             yield f"`suites.{name}.unwatched` has `{measure}`, which is no measure. {suggest_public(measure, known)}"
-    check_bounded_measures(suite, known, f"`suites.{name}.pass_when`")
-
-
-def check_bounded_measures(suite: SuiteConfig, known: Collection[str], place: str) -> None:
-    """A phrase is found in a change, so no single run has a figure for it."""
+    # A phrase is found in a change, so no single run has a figure for it.
     valid = [each for each in known if each != "phrase"]
     for measure in filter(None, map(bounded_measure, suite.conditions)):
         if measure not in valid:
-            raise ProctorError(f"unknown measure '{measure}' in {place}. {suggest(measure, valid)}")
+            raise ProctorError(f"unknown measure '{measure}' in `suites.{name}.pass_when`. {suggest(measure, valid)}")
 
 
 def _check_names(suite: str, names: list[str], runs: list[Run], graded_here: Collection[str]) -> None:

@@ -34,7 +34,8 @@ Use = str | dict[str, Any]
 PassWhen = dict[str, float | dict[str, float | dict[str, float]]]
 GRADER, MEASURE = "graders.", "measures."
 # These are undefined, and not unknown, until the first sheet of reviews is filled in.
-FROM_REVIEWS = ("supported", "coverage", f"{GRADER}review")
+REVIEW_RATIOS, REVIEW_SHARE = ("supported", "coverage"), f"{GRADER}review"
+FROM_REVIEWS = (*REVIEW_RATIOS, REVIEW_SHARE)
 
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -16,8 +16,10 @@ _NOT_LETTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\ufdd0-\ufdef\ufff0-\U0010ffff]")
 @lru_cache(maxsize=4096)
 def language_of(text: str) -> str | None:
     """Returns its name in English, or None for a label, code, JSON, or whatever else leaves doubt."""
+    if not CAN_TELL_LANGUAGES or _JSON.match(text):
+        return None
     prose = _NOT_LETTERS.sub(" ", _CODE.sub(" ", text[: 5 * _ENOUGH])[:_ENOUGH]).encode()
-    if not CAN_TELL_LANGUAGES or len(prose.strip()) < _LEAST_BYTES or _JSON.match(text):
+    if len(prose.strip()) < _LEAST_BYTES:
         return None
     import pycld2
 

@@ -11,14 +11,14 @@ from msgspec.structs import replace
 from proctor_site.errors import ProctorError
 from proctor_site.grade.languages import CAN_TELL_LANGUAGES, language_of
 from proctor_site.grade.outcomes import answer_of, fault_of
-from proctor_site.grade.plan import Step
+from proctor_site.grade.plan import Step, suite_context
 from proctor_site.model.grades import Answer
 from proctor_site.model.groups import grouped
 from proctor_site.model.inputs import Inputs, PluginFault
 from proctor_site.model.progress import Progress
 from proctor_site.model.runs import Attempt, Case, Measured, Run
 from proctor_site.model.variants import variant_id, variant_labels
-from proctor_site.plugin_host.protocols import Measure, SuiteContext
+from proctor_site.plugin_host.protocols import Measure
 
 _SIGNS = {"higher": 1, "lower": -1, None: 0}
 
@@ -42,9 +42,7 @@ class SuiteMeasurer:
 
     def __init__(self, suite: str, steps: Sequence[Step[Measure]], expected: Iterable[str | None]) -> None:
         needs_values = any(step.made_early is None for step in steps)
-        context = SuiteContext(
-            suite, tuple(sorted({each for each in expected if each is not None})) if needs_values else ()
-        )
+        context = suite_context(suite, expected if needs_values else ())
         self._measures = [(step, step.make(context)) for step in steps]
         signs = [(step.name, _sign(step, measure)) for step, measure in self._measures]
         self._worse_when = (*signs, *[("language", 1)] * CAN_TELL_LANGUAGES)

@@ -1,6 +1,7 @@
 """A suite's normalizers, graders and measures, checked before any run is read."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Generic, TypeVar, get_args
 
 from msgspec import Struct
@@ -37,6 +38,11 @@ class GradingPlan(Struct, frozen=True):
     graders: tuple[Step[Grader], ...]
     device_graders: bool
     backends: Backends
+
+
+def suite_context(suite: str, expected: Iterable[str | None]) -> SuiteContext:
+    """`expected` is that of each of the suite's cases."""
+    return SuiteContext(suite, tuple(sorted({value for value in expected if value is not None})))
 
 
 def plan_grading(suite: str, config: SuiteConfig, registry: Registry, backends: Backends) -> GradingPlan:

@@ -8,13 +8,12 @@ from msgspec.structs import replace
 from proctor_site.errors import ProctorError
 from proctor_site.grade.cache import GradeCache
 from proctor_site.grade.outcomes import Fault, Normalized, answer_of, grade_all, normalize
-from proctor_site.grade.plan import GradingPlan
+from proctor_site.grade.plan import GradingPlan, suite_context
 from proctor_site.grade.results import as_result
 from proctor_site.model.grades import Status
 from proctor_site.model.inputs import PluginFault
 from proctor_site.model.progress import Progress
 from proctor_site.model.runs import Attempt, Case, GraderResult, Regrading, Run
-from proctor_site.plugin_host.protocols import SuiteContext
 
 
 class SuiteGrader:
@@ -24,7 +23,7 @@ class SuiteGrader:
         self, plan: GradingPlan, expected: Iterable[str | None], cache: GradeCache, progress: Progress
     ) -> None:
         """`expected` is that of each of the suite's cases."""
-        context = SuiteContext(plan.suite, tuple(sorted({value for value in expected if value is not None})))
+        context = suite_context(plan.suite, expected)
         self._plan = plan
         self._cache = cache
         self._progress = progress

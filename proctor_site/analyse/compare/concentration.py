@@ -1,9 +1,9 @@
 """Whether the cases that changed, or that fail, are mostly those of one slice."""
 
 from collections.abc import Iterable, Set
-from math import comb
 from typing import NamedTuple
 
+from proctor_site.analyse.runs.statistics import fisher
 from proctor_site.model.figures import RunReport
 from proctor_site.model.grades import Ratio
 from proctor_site.model.slices import Slice
@@ -33,7 +33,7 @@ def concentration(slices: Iterable[Slice], changed: Set[str], compared: Set[str]
     for each, size in rivals.items():
         if (hits := len(each.keys & changed)) >= least:
             inside, outside = Ratio(hits, size), Ratio(len(changed) - hits, len(compared) - size)
-            found.append((_fisher(inside, outside), Concentration(each, inside, outside)))
+            found.append((fisher(inside, outside), Concentration(each, inside, outside)))
     chance, best = min(found, key=lambda pair: pair[0], default=(1.0, None))
     return best if chance * len(rivals) <= _CHANCE else None
 
@@ -45,16 +45,6 @@ def weakest_slice(run: RunReport) -> Concentration | None:
         inside = Ratio(each.passed, each.passed + each.failed)
         outside = Ratio(run.figures.passed - each.passed, run.figures.graded - inside.denominator)
         if each.failed >= _LEAST_CASES and (outside.value or 0) - (inside.value or 0) >= _LEAST_GAP:
-            found.append((_fisher(outside, inside), Concentration(each.slice, inside, outside)))
+            found.append((fisher(outside, inside), Concentration(each.slice, inside, outside)))
     chance, weakest = min(found, key=lambda pair: pair[0], default=(1.0, None))
     return weakest if chance * len(run.slices) <= _RARELY else None
-
-
-def _fisher(inside: Ratio, outside: Ratio) -> float:
-    """How often so many of the changes, or more, would fall inside by chance."""
-    both = inside + outside
-    ways = (
-        comb(inside.denominator, hits) * comb(outside.denominator, both.numerator - hits)
-        for hits in range(inside.numerator, both.numerator + 1)
-    )
-    return sum(ways) / comb(both.denominator, both.numerator)

@@ -125,10 +125,10 @@ def _paired(
 
 def _has_copies(run: RunReport, other: RunReport) -> bool:
     """Whether its attempts repeat one another, as recorded or by giving each case one answer that `other` did not."""
+    if is_fixed(run.run.sampling):
+        return True
     texts = [(_texts(case), _texts(other.cases.get(key))) for key, case in run.cases.items()]
-    return is_fixed(run.run.sampling) or sum(len(own) == 1 and own != theirs for own, theirs in texts) > 0.9 * len(
-        texts
-    )
+    return sum(len(own) == 1 and own != theirs for own, theirs in texts) > 0.9 * len(texts)
 
 
 def _texts(case: Case | None) -> set[object]:

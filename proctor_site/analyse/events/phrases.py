@@ -12,7 +12,7 @@ from proctor_site.analyse.events.case_values import p_value
 from proctor_site.analyse.events.figure_events import figure_events
 from proctor_site.analyse.events.levels import SURE
 from proctor_site.analyse.events.timelines import Budget, Timeline
-from proctor_site.analyse.runs.measures import LONGEST_LABEL, measure_figure
+from proctor_site.analyse.runs.measures import SHORT_ANSWER, measure_figure
 from proctor_site.analyse.runs.setups import setup_differences
 from proctor_site.model.answer_forms import answer_shape
 from proctor_site.model.events import Event
@@ -65,7 +65,7 @@ def phrase_events(timeline: Timeline, budget: Budget) -> Iterator[Event]:
 def _has_labels(run: RunReport) -> bool:
     """Graded labels are told by their verdicts."""
     length = run.figures.measured.get("length")
-    return bool(run.figures.graded and length and length.value <= LONGEST_LABEL)
+    return bool(run.figures.graded and length and length.value <= SHORT_ANSWER)
 
 
 def _common(shares: _Shares) -> set[Words]:

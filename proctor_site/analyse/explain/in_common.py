@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from proctor_site import wording
 from proctor_site.analyse.events.updates import is_accepted
 from proctor_site.analyse.explain.phrases import cited, listed, quoted, say
-from proctor_site.analyse.runs.measures import LONGEST_LABEL, WORDS
+from proctor_site.analyse.runs.measures import SHORT_ANSWER, WORDS
 from proctor_site.model.answer_forms import answer_form
 from proctor_site.model.events import Event
 from proctor_site.model.runs import Attempt
@@ -57,7 +57,7 @@ def _traits(old: Attempt, new: Attempt, expected: str | None) -> Iterator[Trait]
     elif (wrong := wrong_answer(new, expected)).key and wrong.answer:
         yield "label", say("are now ", cited(wrong.answer.rstrip(".!") or wrong.answer))
     yield from (_flag(name, new) for name in gained if name not in _DEFECTS)
-    lengths = [max(each.get("length", 0), LONGEST_LABEL) for each in (before, after)]
+    lengths = [max(each.get("length", 0), SHORT_ANSWER) for each in (before, after)]
     if before and after and max(lengths) >= 2 * min(lengths):
         yield (
             "length",

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from proctor_site.config.schema import FROM_REVIEWS, GRADER, SuiteConfig, bounded_measure
+from proctor_site.config.schema import FROM_REVIEWS, GRADER, REVIEW_SHARE, SuiteConfig, bounded_measure
 from proctor_site.model.figures import Figures, Verdict
 from proctor_site.model.grades import Ratio, Status
 from proctor_site.model.runs import Case, Run
@@ -66,7 +66,7 @@ def verdict_of(run: Run, figures: Figures, suite: SuiteConfig, newly_failed: int
     if pass_when:
         # A grader of one's own may count a ratio of the same name.
         named = [key for key in FROM_REVIEWS if key in pass_when]
-        needs_reviews = bool(named) and (FROM_REVIEWS[-1] in named or bool(figures.reviewed.numerator))
+        needs_reviews = bool(named) and (REVIEW_SHARE in named or bool(figures.reviewed.numerator))
         return Verdict(not unmet_conditions(figures, pass_when), "condition", figures, needs_reviews=needs_reviews)
     if ungraded_on_device and run.recorded_pass is not None:
         # The file's verdict says only that nothing was graded, so Proctor's default condition is applied afresh.

@@ -1,14 +1,15 @@
 """The cases on which a suite's current runs differ by more than their histories put down to chance."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import combinations
-from math import comb, exp, lgamma
+from math import comb
 
 from proctor_site.analyse.runs.answer_groups import Result, outcome
-from proctor_site.analyse.runs.statistics import SIGNIFICANT
+from proctor_site.analyse.runs.statistics import SIGNIFICANT, fisher
 from proctor_site.model.comparisons import Series
 from proctor_site.model.figures import RunReport
+from proctor_site.model.grades import Ratio
 from proctor_site.model.groups import grouped
 from proctor_site.model.identity import ask_the_same
 from proctor_site.model.runs import Case
@@ -111,24 +112,11 @@ def _disagree(histories: Sequence[_History], level: float, noisy: bool) -> bool:
             ):
                 return True
         elif outcome(worse.now) != outcome(better.now) and not worse.is_flaky:
-            counts = (worse.attempts, better.attempts) if independent else (worse.runs, better.runs)
-            if not (varies or worse.now.passed) or 2 * _chance_of_so_few(*counts) < level:
+            counts = (better.attempts, worse.attempts) if independent else (better.runs, worse.runs)
+            if not (varies or worse.now.passed) or 2 * fisher(*(Ratio(*each) for each in counts)) < level:
                 return True
     return False
 
 
 def _mistakes(results: Iterable[Case]) -> set[str | None]:
     return {each.key for case in results for each in wrong_answers(case)}
-
-
-@lru_cache(maxsize=1 << 14)
-def _chance_of_so_few(one: Counts, other: Counts) -> float:
-    """Fisher's exact test: how often the first side gets this few of the passes, if both have the same chance."""
-    passed, graded = one[0] + other[0], one[1] + other[1]
-    shares = range(max(0, passed - other[1]), one[0] + 1)
-    every_way = _log_ways(graded, passed)
-    return sum(exp(_log_ways(one[1], some) + _log_ways(other[1], passed - some) - every_way) for some in shares)
-
-
-def _log_ways(total: int, chosen: int) -> float:
-    return lgamma(total + 1) - lgamma(chosen + 1) - lgamma(total - chosen + 1)

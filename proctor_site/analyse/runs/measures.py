@@ -29,7 +29,7 @@ WORDS = {
     "list": "now have a list",
 }
 # Up to this many characters an answer is a label, and one label is no longer than another.
-LONGEST_LABEL = 25
+SHORT_ANSWER = 25
 
 
 def measure_figures(runs: Sequence[RunReport]) -> Iterator[WatchedFigure]:
@@ -105,7 +105,7 @@ def _in_units(figure: WatchedFigure, first_mean: float) -> WatchedFigure:
 
 
 def _log_length(characters: float) -> float:
-    return log(max(characters, LONGEST_LABEL))
+    return log(max(characters, SHORT_ANSWER))
 
 
 def _mean(name: str, run: RunReport) -> float | None:

@@ -1,9 +1,11 @@
 """The methods of `docs/statistics.md`. All count cases, because repeats of one case are not independent."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import comb, sqrt
 
 from proctor_site.model.figures import Interval
+from proctor_site.model.grades import Ratio
 
 SIGNIFICANT = 0.05
 _Z = 1.959963984540054  # Two-sided 95%.
@@ -25,6 +27,17 @@ def mcnemar(broke: int, fixed: int) -> float:
         ways = ways * (flips - count) // (count + 1)
         tail += ways
     return min(1.0, 2 * tail / (1 << flips))
+
+
+@lru_cache(maxsize=1 << 14)
+def fisher(one: Ratio, other: Ratio) -> float:
+    """The exact one-sided p-value: how often `one` would get so many of the hits, or more, by chance."""
+    both = one + other
+    ways = (
+        comb(one.denominator, hits) * comb(other.denominator, both.numerator - hits)
+        for hits in range(one.numerator, min(both.numerator, one.denominator) + 1)
+    )
+    return sum(ways) / comb(both.denominator, both.numerator)
 
 
 def paired_difference(both: int, broke: int, fixed: int, neither: int) -> Interval:
